@@ -1,0 +1,1 @@
+"""The conformance suite: cases, the runner, adapters and reports."""

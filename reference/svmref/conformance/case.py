@@ -1,0 +1,198 @@
+"""What a case is, and how it talks to the implementation under test.
+
+An implementation is up to three plain functions:
+
+    fit(problem) -> Candidate
+    kernel(k, X, Z) -> the matrix of k(x, z), one row for each x
+    perceptron(task) -> PerceptronAnswer, or just (w, b)
+
+A case never calls them itself. It calls a `Subject`, which turns whatever goes wrong into one of
+the exceptions below.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Literal, Protocol, TypeAlias
+
+from svmref.errors import NotConverged, SvmrefError, Unsupported
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import ArrayLike, NDArray
+
+    from svmref.kernels import Kernel
+    from svmref.problems.candidate import Candidate
+    from svmref.problems.problem import Problem
+    from svmref.verify.verdict import Verdict
+
+Part: TypeAlias = Literal["svm", "kernel", "perceptron"]
+Status: TypeAlias = Literal[
+    "pass", "fail", "inconclusive", "skipped", "not_converged", "error", "timeout"
+]
+Task: TypeAlias = "Problem | KernelTask | PerceptronTask"
+
+PARTS: tuple[Part, ...] = ("svm", "kernel", "perceptron")
+
+# On a case with this tag, a solver may honestly say NotConverged.
+TERMINATION = "termination"
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The promise that the implementation makes; see `check`."""
+
+    tol: float = 1e-3
+    criterion: Literal["kkt", "gap", "decision"] | None = None
+    precision: Literal["float32", "float64"] = "float64"
+
+
+@dataclass(frozen=True, eq=False)
+class KernelTask:
+    """Evaluate `kernel` on every pair of a row of X and a row of Z."""
+
+    kernel: Kernel
+    X: Any
+    Z: Any
+
+
+@dataclass(frozen=True, eq=False)
+class PerceptronTask:
+    """Run the perceptron from w = 0, b = 0 over the rows in order, for `passes` passes.
+
+    On a mistake, y(w·x + b) ≤ 0: w += y·x, and b += y if `bias`. X is a float64 array or a scipy
+    CSR matrix, and y is ±1. Stopping after a pass without a mistake changes nothing.
+    """
+
+    X: Any
+    y: NDArray[Any]
+    passes: int
+    bias: bool = True
+
+
+@dataclass(frozen=True, eq=False)
+class PerceptronAnswer:
+    """The final w and b, and if the implementation records it, the row of each mistake in order."""
+
+    w: ArrayLike
+    b: float = 0.0
+    mistakes: tuple[int, ...] | None = None
+
+
+class Misbehaved(SvmrefError):
+    """The implementation gave no answer that could be judged. `details` is a traceback or a log."""
+
+    status: Status = "error"
+    cause = "misbehaved"
+
+    def __init__(self, message: str = "", details: str = "") -> None:
+        super().__init__(message)
+        self.details = details
+
+
+class Raised(Misbehaved):
+    """It raised an exception, or replied with an error."""
+
+    cause = "raised an exception"
+
+
+class Crashed(Misbehaved):
+    """Its process died."""
+
+    cause = "crashed"
+
+
+class TimedOut(Misbehaved):
+    """It did not reply in time."""
+
+    status: Status = "timeout"
+    cause = "timed out"
+
+
+class Garbage(Misbehaved):
+    """Its reply has the wrong type, shape or syntax."""
+
+    cause = "malformed reply"
+
+
+class NotFinite(Misbehaved):
+    """Its reply holds a NaN or an infinity."""
+
+    cause = "returned NaN or infinity"
+
+
+class ChangedInput(Misbehaved):
+    """It wrote to the arrays that it was given."""
+
+    cause = "changed its input"
+
+
+class Subject(Protocol):
+    """The implementation under test, as a case sees it.
+
+    Replies are finite and have the right shapes. Every call, a candidate's `decision` too, may
+    raise `Misbehaved`, `Unsupported` or `NotConverged`, and `fit` may raise `NotSeparable`.
+    A `decision` stays callable until its case ends.
+    """
+
+    def fit(self, problem: Problem) -> Candidate: ...
+
+    def kernel(self, kernel: Kernel, X: Any, Z: Any) -> NDArray[np.float64]: ...
+
+    def perceptron(self, task: PerceptronTask) -> PerceptronAnswer: ...
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """A judge's finding.
+
+    `message` explains it in full. `cause` is a short phrase without numbers, by which reports
+    group failures. `excess` is measured / allowed, by which they sort them. `task` is the input
+    that shows the failure, if that is not the case's own.
+    """
+
+    status: Status
+    message: str = ""
+    cause: str = ""
+    excess: float = 0.0
+    verdict: Verdict | None = None
+    task: Task | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Case:
+    """One question, the fault that it hunts, and its judge.
+
+    `task()` builds the input, so that listing cases is cheap. `judge` deals with `NotSeparable`
+    and lets the subject's other exceptions through. `since` is the first suite version to hold it.
+    """
+
+    id: str
+    part: Part
+    hunts: str
+    task: Callable[[], Task]
+    judge: Callable[[Subject, Settings], Outcome]
+    tags: frozenset[str] = frozenset()
+    since: int = 1
+
+
+@dataclass(frozen=True, eq=False)
+class Finding:
+    """The end of a search: how many inputs had each status, and the smallest that failed."""
+
+    counts: dict[Status, int]
+    task: Task | None = None
+
+
+def attempt(case: Case, subject: Subject, settings: Settings) -> Outcome:
+    """Judge one case, giving each way of not answering an outcome of its own."""
+    try:
+        return case.judge(subject, settings)
+    except Unsupported as error:
+        return Outcome("skipped", str(error), cause="unsupported")
+    except NotConverged as error:
+        return Outcome("not_converged", str(error), cause="did not converge")
+    except Misbehaved as error:
+        message = f"{error}\n{error.details}".strip()
+        return Outcome(error.status, message, cause=error.cause)
