@@ -1,0 +1,110 @@
+"""The entry point: finds the subcommand, runs it, and turns every error into an exit code."""
+
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import Annotated, NoReturn
+
+import typer
+
+from svmref.cli.groups import flattened
+from svmref.cli.output import ExitCode, say, warn
+from svmref.cli.streams import hardened
+from svmref.errors import InputError, InvalidCertificate, NotSeparable, SvmrefError, Unsupported
+
+# Only the module of the command that runs is imported: `verify` must load no solver.
+_COMMANDS = {
+    "solve": "Find the certified optimum of an SVM on a data file.",
+    "verify": "Check a certificate, with no solver.",
+    "check": "Judge a LIBSVM or LIBLINEAR model file against its training data.",
+    "test": "Run the conformance suite on an implementation.",
+    "export": "Write the suite's cases and their certified answers to files.",
+    "claims": "List the theory's claims and what backs each of them.",
+    "plot": "Draw two-dimensional data with the certified decision boundary.",
+}
+
+
+def main() -> NoReturn:
+    """The `svmref` command."""
+    sys.stdout, sys.stderr = hardened(sys.stdout), hardened(sys.stderr)
+    sys.exit(run(sys.argv[1:]))
+
+
+def run(arguments: Sequence[str]) -> int:
+    """Run one command line and return its exit code."""
+    try:
+        _application(arguments)(list(arguments), prog_name="svmref")
+    except SystemExit as stop:
+        return stop.code if isinstance(stop.code, int) else int(stop.code is not None)
+    except KeyboardInterrupt:
+        return 130
+    except Exception as error:
+        if os.environ.get("SVMREF_TRACEBACK"):
+            raise
+        code, message = _explained(error)
+        warn(message)
+        return code
+    return ExitCode.RIGHT
+
+
+def _explained(error: Exception) -> tuple[ExitCode, str]:
+    """A fault of svmref's own is inconclusive: it says nothing about what was being judged."""
+    match error:
+        case InputError() | Unsupported():
+            return ExitCode.BAD_INPUT, f"error: {error}"
+        case OSError():
+            place = f"{error.filename}: " if error.filename else ""
+            return ExitCode.BAD_INPUT, f"error: {place}{error.strerror or error}"
+        case InvalidCertificate() | NotSeparable():
+            return ExitCode.WRONG, str(error)
+        case SvmrefError():
+            return ExitCode.INCONCLUSIVE, f"inconclusive: {error}"
+        case MemoryError():
+            return ExitCode.INCONCLUSIVE, "inconclusive: out of memory"
+    advice = "Please report it; SVMREF_TRACEBACK=1 shows where it happened."
+    return ExitCode.INCONCLUSIVE, f"internal error: {type(error).__name__}: {error}\n{advice}"
+
+
+def _application(arguments: Sequence[str]) -> typer.Typer:
+    application = typer.Typer(
+        add_completion=False,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    )
+    application.callback()(_root)
+    chosen = next((word for word in arguments if not word.startswith("-")), None)
+    for name, summary in _COMMANDS.items():
+        command = import_module(f"svmref.cli.{name}").command if name == chosen else _listed_only
+        application.command(name, short_help=summary)(flattened(command))
+    return application
+
+
+def _listed_only() -> None:
+    raise InputError("the command must come first, as in: svmref solve DATA")
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import PackageNotFoundError, version
+
+        try:
+            say(f"svmref {version('svmref')}")
+        except PackageNotFoundError:
+            say("svmref, run from a checkout that is not installed")
+        raise typer.Exit
+
+
+def _root(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Certified answers to test SVM, kernel and perceptron implementations against.
+
+    Exit codes: 0 right; 1 wrong, crashed or timed out; 2 bad input or usage; 3 inconclusive or
+    not converged.
+    """

@@ -1,0 +1,107 @@
+"""The options that several commands share."""
+
+import math
+from dataclasses import dataclass
+from fractions import Fraction
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from svmref.errors import InputError
+
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON document instead of text.")]
+Data = Annotated[
+    Path, typer.Argument(metavar="DATA", help="A LIBSVM, CSV or TSV file; - for standard input.")
+]
+Cost = Annotated[
+    str,
+    typer.Option(
+        "-C", "-c", "--cost", metavar="NUMBER", help="The cost of a slack; inf for a hard margin."
+    ),
+]
+ClassWeights = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--weight", "-w", metavar="LABEL=NUMBER", help="Multiply C for one class. Repeatable."
+    ),
+]
+
+
+@dataclass(frozen=True, kw_only=True)
+class DataOptions:
+    """How to read a data file, where the file itself leaves doubt."""
+
+    label: Annotated[
+        str | None,
+        typer.Option(
+            metavar="COLUMN", help="The label column: a name, a number from 1, first or last."
+        ),
+    ] = None
+    ignore: Annotated[
+        list[str] | None,
+        typer.Option(metavar="COLUMN", help="A column that is no feature. Repeatable."),
+    ] = None
+    header: Annotated[
+        bool | None,
+        typer.Option("--header/--no-header", help="Whether the first row names the columns."),
+    ] = None
+    delimiter: Annotated[
+        str | None, typer.Option(metavar="CHARACTER", help="Between cells; also tab or space.")
+    ] = None
+    decimal: Annotated[Literal["point", "comma"] | None, typer.Option(help="The decimal mark.")] = (
+        None
+    )
+    encoding: Annotated[
+        str | None, typer.Option(metavar="NAME", help="For a file that is not Unicode: cp1252.")
+    ] = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class ProblemOptions:
+    """Which SVM to pose on the data."""
+
+    kernel: Annotated[
+        str,
+        typer.Option(
+            metavar="NAME", help="linear, polynomial (poly), gaussian (rbf), precomputed."
+        ),
+    ] = "linear"
+    gamma: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NUMBER",
+            help="A number, auto (1/features) or scale (scikit-learn's). "
+            "By default auto for the Gaussian kernel and 1 for the polynomial.",
+        ),
+    ] = None
+    degree: Annotated[int | None, typer.Option(help="Of the polynomial; 3 by default.")] = None
+    coef0: Annotated[
+        str | None, typer.Option(metavar="NUMBER", help="Of the polynomial; 0 by default.")
+    ] = None
+    cost: Cost = "1"
+    weight: ClassWeights = None
+    bias: Annotated[
+        Literal["free", "none", "penalized"], typer.Option(help="How the bias b enters.")
+    ] = "free"
+    loss: Annotated[Literal["hinge", "squared_hinge"], typer.Option(help="The loss.")] = "hinge"
+    classes: Annotated[
+        str | None,
+        typer.Option(metavar="A,B", help="Keep only these two classes; B is the positive one."),
+    ] = None
+    positive: Annotated[
+        str | None, typer.Option(metavar="LABEL", help="This class against all the others.")
+    ] = None
+
+
+def number(text: str, option: str) -> float | Fraction:
+    """An option's value: "p/q" is that rational; a decimal is the nearest double, as in LIBSVM."""
+    try:
+        value = Fraction(text) if "/" in text else float(text)
+    except (ValueError, ZeroDivisionError):
+        value = math.nan
+    if value != value:
+        raise InputError(f"{option} must be a number such as 0.5, 1e-3 or 1/13, not {text!r}")
+    if value in (math.inf, -math.inf) and "inf" not in text.lower():
+        raise InputError(f"{option} {text} is too large for a double")
+    return value

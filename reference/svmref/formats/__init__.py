@@ -1,0 +1,1 @@
+"""Files: data, certificates and other libraries' models."""
