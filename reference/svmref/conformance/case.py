@@ -1,8 +1,9 @@
 """What a case is, and how it talks to the implementation under test.
 
-An implementation is up to three plain functions:
+An implementation is up to four plain functions:
 
     fit(problem) -> Candidate
+    multiclass(task) -> the predicted label of each row of task.Z
     kernel(k, X, Z) -> the matrix of k(x, z), one row for each x
     perceptron(task) -> PerceptronAnswer, or just (w, b)
 
@@ -31,7 +32,7 @@ Part: TypeAlias = Literal["svm", "kernel", "perceptron"]
 Status: TypeAlias = Literal[
     "pass", "fail", "inconclusive", "skipped", "not_converged", "error", "timeout"
 ]
-Task: TypeAlias = "Problem | KernelTask | PerceptronTask"
+Task: TypeAlias = "Problem | MulticlassTask | KernelTask | PerceptronTask"
 
 PARTS: tuple[Part, ...] = ("svm", "kernel", "perceptron")
 
@@ -46,6 +47,20 @@ class Settings:
     tol: float = 1e-3
     criterion: Literal["kkt", "gap", "decision"] | None = None
     precision: Literal["float32", "float64"] = "float64"
+
+
+@dataclass(frozen=True, eq=False)
+class MulticlassTask:
+    """Train one C-SVC for each pair of labels, and let them vote on each row of Z.
+
+    `labels` are integers, and `C` holds one cost for each row of X.
+    """
+
+    X: Any
+    labels: NDArray[Any]
+    C: NDArray[np.float64]
+    kernel: Kernel
+    Z: Any
 
 
 @dataclass(frozen=True, eq=False)
@@ -137,6 +152,8 @@ class Subject(Protocol):
     """
 
     def fit(self, problem: Problem) -> Candidate: ...
+
+    def multiclass(self, task: MulticlassTask) -> NDArray[np.float64]: ...
 
     def kernel(self, kernel: Kernel, X: Any, Z: Any) -> NDArray[np.float64]: ...
 
