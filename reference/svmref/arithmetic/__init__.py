@@ -1,0 +1,1 @@
+"""Rationals, intervals and rounding-error bounds."""

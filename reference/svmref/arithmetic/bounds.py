@@ -1,0 +1,142 @@
+"""Vectors of intervals, in floats rounded outward or in exact rationals.
+
+The checker's formulas are written once over `Bounds`, and run in either arithmetic.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import numpy as np
+from flint import fmpq
+
+from svmref.arithmetic.interval import Interval
+from svmref.arithmetic.rationals import (
+    Array,
+    Number,
+    float_down,
+    float_up,
+    fmpq_array,
+    objects,
+    rational,
+)
+
+Operand: TypeAlias = "Bounds | Array | Number"
+
+
+@dataclass(frozen=True, eq=False)
+class Bounds:
+    """lo[i] ≤ x[i] ≤ hi[i], with both arrays float64 or both object arrays of fmpq.
+
+    A float operation rounds to nearest, so one step outward encloses its exact result.
+    An end that is not finite raises OverflowError, and the caller turns to exact arithmetic.
+    """
+
+    lo: Array
+    hi: Array
+
+    def __post_init__(self) -> None:
+        if not self.is_exact and not (np.isfinite(self.lo).all() and np.isfinite(self.hi).all()):
+            raise OverflowError("a bound is too large for floats")
+
+    @property
+    def is_exact(self) -> bool:
+        """Whether the ends are rationals, on which operations do not round."""
+        return bool(self.lo.dtype == object)
+
+    def enclose(self, values: Operand) -> "Bounds":
+        """Finite exact `values` as bounds in the same arithmetic as these."""
+        if isinstance(values, Bounds):
+            return values if values.is_exact == self.is_exact else self._convert(values)
+        array = values if isinstance(values, np.ndarray) else objects([values])
+        if self.is_exact:
+            exact = fmpq_array(array)
+            return Bounds(exact, exact)
+        if array.dtype == np.float64:
+            return Bounds(array, array)
+        return self._convert(Bounds(objects(array.tolist()), objects(array.tolist())))
+
+    def _convert(self, other: "Bounds") -> "Bounds":
+        if self.is_exact:
+            return Bounds(fmpq_array(other.lo), fmpq_array(other.hi))
+        lo = [float_down(rational(end)) for end in other.lo]
+        hi = [float_up(rational(end)) for end in other.hi]
+        return Bounds(np.array(lo, dtype=np.float64), np.array(hi, dtype=np.float64))
+
+    def __len__(self) -> int:
+        return len(self.lo)
+
+    def __getitem__(self, rows: Array) -> "Bounds":
+        return Bounds(self.lo[rows], self.hi[rows])
+
+    def at(self, row: int) -> Interval:
+        """The interval of one entry."""
+        return Interval(self.lo[row], self.hi[row])
+
+    def __neg__(self) -> "Bounds":
+        return Bounds(-self.hi, -self.lo)
+
+    def signed(self, signs: Array) -> "Bounds":
+        """Each entry times its sign ±1, which needs no rounding."""
+        keep = signs > 0
+        return Bounds(np.where(keep, self.lo, -self.hi), np.where(keep, self.hi, -self.lo))
+
+    def __add__(self, other: Operand) -> "Bounds":
+        other = self.enclose(other)
+        with np.errstate(all="ignore"):
+            return self._outward(self.lo + other.lo, self.hi + other.hi)
+
+    def __sub__(self, other: Operand) -> "Bounds":
+        return self + -self.enclose(other)
+
+    def __mul__(self, other: Operand) -> "Bounds":
+        return self._corners(np.multiply, self.enclose(other))
+
+    def __truediv__(self, other: Operand) -> "Bounds":
+        """Division by positive numbers."""
+        other = self.enclose(other)
+        if not (other.lo > 0).all():
+            raise OverflowError("a divisor is too small for floats")
+        return self._corners(np.divide, other)
+
+    def _corners(self, operation: Callable[[Array, Array], Array], other: "Bounds") -> "Bounds":
+        """A product or quotient is monotone in each operand, so corners give its extremes."""
+        ends = (other.lo,) if other.lo is other.hi else (other.lo, other.hi)
+        with np.errstate(all="ignore"):
+            corners = np.stack([operation(a, b) for a in (self.lo, self.hi) for b in ends])
+            return self._outward(corners.min(axis=0), corners.max(axis=0))
+
+    def _outward(self, lo: Array, hi: Array) -> "Bounds":
+        if self.is_exact:
+            return Bounds(lo, hi)
+        return Bounds(np.nextafter(lo, -math.inf), np.nextafter(hi, math.inf))
+
+    def maximum(self, other: Operand) -> "Bounds":
+        """max(x, other), entry by entry."""
+        other = self.enclose(other)
+        return Bounds(np.maximum(self.lo, other.lo), np.maximum(self.hi, other.hi))
+
+    def __abs__(self) -> "Bounds":
+        return self.maximum(-self).maximum(0)
+
+    def squared(self) -> "Bounds":
+        """x², entry by entry."""
+        size = abs(self)
+        return size * size
+
+    def sum(self) -> Interval:
+        """Σ x. In floats, fsum is within one step of the exact sum even if it rounds twice."""
+        if self.is_exact or len(self) == 0:
+            return Interval(*(rational(sum(ends, fmpq(0))) for ends in (self.lo, self.hi)))
+        lo, hi = (np.array([math.fsum(ends.tolist())]) for ends in (self.lo, self.hi))
+        with np.errstate(all="ignore"):
+            return self._outward(lo, hi).at(0)
+
+    def max(self) -> Interval:
+        """The largest entry, of at least one."""
+        return Interval(self.lo.max(), self.hi.max())
+
+    def min(self) -> Interval:
+        """The smallest entry, of at least one."""
+        return -(-self).max()

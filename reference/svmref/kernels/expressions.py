@@ -1,0 +1,275 @@
+"""What a kernel is, and the operations under which kernels are closed.
+
+Constructors refuse what would not be positive semidefinite, so every value is a legal kernel.
+The one exception is `Precomputed`, whose matrix is checked when a problem is solved.
+"""
+
+import numbers
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+from flint import ctx
+
+from svmref.arithmetic.balls import Arithmetic, ball_bounds
+from svmref.arithmetic.interval import Interval, point
+from svmref.arithmetic.rationals import Array, Number, fraction_array, nearest_float, number
+from svmref.errors import InputError
+from svmref.kernels.pairs import BallPairs, ExactPairs, FloatPairs, Matrix, Pairs
+from svmref.kernels.points import Domain, Points, as_points
+
+MAX_DEGREE = 256
+"""The highest degree of a whole expression: exact values grow with it."""
+MAX_SIZE = 256
+"""The most kernels and operations in one expression."""
+
+
+class Kernel(ABC):
+    """K(x, z) = ⟨φ(x), φ(z)⟩ for some feature map φ."""
+
+    __array_ufunc__ = None  # so that a numpy scalar times a kernel reaches __rmul__
+
+    @abstractmethod
+    def evaluate(self, pairs: Pairs[Matrix]) -> Matrix:
+        """K(x, z) for all the pairs, in their arithmetic."""
+
+    @property
+    def parts(self) -> tuple["Kernel", ...]:
+        """The kernels that this one is built from."""
+        return ()
+
+    @property
+    def domain(self) -> Domain:
+        """The kind of input that it takes."""
+        return self.parts[0].domain if self.parts else "vectors"
+
+    @property
+    def is_rational(self) -> bool:
+        """Whether rational inputs give rational values."""
+        return all(part.is_rational for part in self.parts)
+
+    @property
+    def _total_degree(self) -> int:
+        return max((part._total_degree for part in self.parts), default=1)
+
+    @property
+    def _size(self) -> int:
+        return 1 + sum(part._size for part in self.parts)
+
+    def __call__(self, x: Any, z: Any) -> Fraction | float:
+        """K(x, z): a Fraction if the kernel is rational and no input is a float, else a float."""
+        value = self.enclose(x, z).mid
+        exact = self.is_rational and not (_has_floats(x) or _has_floats(z))
+        return value if exact else nearest_float(value)
+
+    def enclose(self, x: Any, z: Any, *, bits: int = 128) -> Interval:
+        """An interval around K(x, z): a point if the kernel is rational."""
+        if self.domain == "gram":
+            raise InputError("a precomputed kernel has no formula; its values are the matrix")
+        pairs = ExactPairs(*self._operands(_one_point(x), _one_point(z)))
+        if self.is_rational:
+            return point(self.evaluate(pairs)[0, 0])
+        with ctx.workprec(Arithmetic("balls", bits).bits):
+            return ball_bounds(self.evaluate(BallPairs(pairs))[0], bits).at(0)
+
+    def gram(self, X: Any, Z: Any = None) -> Array:
+        """The float64 matrix of K(x, z), a row for each x and a column for each z (default: X)."""
+        with np.errstate(all="ignore"):
+            return self.evaluate(FloatPairs(*self._operands(X, Z)))
+
+    def exact_gram(self, X: Any, Z: Any = None) -> Array:
+        """The same matrix in Fractions, for a rational kernel."""
+        return fraction_array(self.evaluate(ExactPairs(*self._operands(X, Z))))
+
+    def _operands(self, X: Any, Z: Any) -> tuple[Points, Points]:
+        right = as_points(self, X, "X") if Z is None else as_points(self, Z, "Z")
+        return (right if Z is None else as_points(self, X, "X", like=right)), right
+
+    def __add__(self, other: "Kernel | Number") -> "Kernel":
+        return Sum(self, other) if isinstance(other, Kernel) else Shifted(self, other)
+
+    def __mul__(self, other: "Kernel | Number") -> "Kernel":
+        return Product(self, other) if isinstance(other, Kernel) else Scaled(other, self)
+
+    __radd__ = __add__
+    __rmul__ = __mul__
+
+    def __pow__(self, exponent: int) -> "Kernel":
+        return Power(self, exponent)
+
+    def __sub__(self, other: object) -> "Kernel":
+        raise InputError("a difference need not be a kernel: its Gram matrix can be negative")
+
+    __rsub__ = __sub__
+
+    def __neg__(self) -> "Kernel":
+        return Scaled(-1, self)
+
+    def _keep_constant(self, name: str, *, positive: bool = False) -> None:
+        """Validate a real parameter, and store it as a built-in number."""
+        label = f"{type(self).__name__}'s {name}"
+        value = number(getattr(self, name), label)
+        if value < 0 or (positive and value == 0):
+            wanted = "positive" if positive else "at least 0"
+            raise InputError(f"{label} must be {wanted} for a legal kernel, not {value}")
+        object.__setattr__(self, name, value)
+
+    def _keep_count(self, name: str) -> None:
+        """Validate a whole-number parameter, and store it as an int."""
+        value = getattr(self, name)
+        if isinstance(value, bool) or not isinstance(value, numbers.Integral) or value < 1:
+            label = f"{type(self).__name__}'s {name}"
+            raise InputError(f"{label} must be an integer of at least 1, not {value!r:.60}")
+        object.__setattr__(self, name, int(value))
+
+    def _check_expression(self) -> None:
+        """Refuse parts that are no kernels or take different inputs, and anything too large."""
+        for part in self.parts:
+            if not isinstance(part, Kernel):
+                raise InputError(f"{type(self).__name__} combines kernels, not {part!r:.60}")
+            if part.domain != self.domain:
+                raise InputError(f"cannot combine kernels on {self.domain} and on {part.domain}")
+        if self._size > MAX_SIZE:
+            raise InputError(f"the kernel has {self._size} parts; the limit is {MAX_SIZE}")
+        if self._total_degree > MAX_DEGREE:
+            raise InputError(f"the kernel's degree is above the limit of {MAX_DEGREE}")
+
+
+@dataclass(frozen=True)
+class Scaled(Kernel):
+    """factor·K(x, z), with factor ≥ 0."""
+
+    factor: Number
+    kernel: Kernel
+
+    def __post_init__(self) -> None:
+        self._keep_constant("factor")
+        self._check_expression()
+
+    @property
+    def parts(self) -> tuple[Kernel, ...]:
+        return (self.kernel,)
+
+    @property
+    def is_rational(self) -> bool:
+        return self.factor == 0 or self.kernel.is_rational
+
+    def evaluate(self, pairs: Pairs[Matrix]) -> Matrix:
+        factor = pairs.constant(self.factor)
+        return factor if self.factor == 0 else times(factor, self.kernel.evaluate(pairs))
+
+
+@dataclass(frozen=True)
+class Shifted(Kernel):
+    """K(x, z) + constant, with constant ≥ 0."""
+
+    kernel: Kernel
+    constant: Number
+
+    def __post_init__(self) -> None:
+        self._keep_constant("constant")
+        self._check_expression()
+
+    @property
+    def parts(self) -> tuple[Kernel, ...]:
+        return (self.kernel,)
+
+    def evaluate(self, pairs: Pairs[Matrix]) -> Matrix:
+        return plus(self.kernel.evaluate(pairs), pairs.constant(self.constant))
+
+
+@dataclass(frozen=True)
+class Sum(Kernel):
+    """K₁(x, z) + K₂(x, z)."""
+
+    left: Kernel
+    right: Kernel
+
+    def __post_init__(self) -> None:
+        self._check_expression()
+
+    @property
+    def parts(self) -> tuple[Kernel, ...]:
+        return (self.left, self.right)
+
+    def evaluate(self, pairs: Pairs[Matrix]) -> Matrix:
+        return plus(self.left.evaluate(pairs), self.right.evaluate(pairs))
+
+
+@dataclass(frozen=True)
+class Product(Kernel):
+    """K₁(x, z)·K₂(x, z)."""
+
+    left: Kernel
+    right: Kernel
+
+    def __post_init__(self) -> None:
+        self._check_expression()
+
+    @property
+    def parts(self) -> tuple[Kernel, ...]:
+        return (self.left, self.right)
+
+    @property
+    def _total_degree(self) -> int:
+        return self.left._total_degree + self.right._total_degree
+
+    def evaluate(self, pairs: Pairs[Matrix]) -> Matrix:
+        return times(self.left.evaluate(pairs), self.right.evaluate(pairs))
+
+
+@dataclass(frozen=True)
+class Power(Kernel):
+    """K(x, z)^exponent, for an integer exponent ≥ 1."""
+
+    kernel: Kernel
+    exponent: int
+
+    def __post_init__(self) -> None:
+        self._keep_count("exponent")
+        self._check_expression()
+
+    @property
+    def parts(self) -> tuple[Kernel, ...]:
+        return (self.kernel,)
+
+    @property
+    def _total_degree(self) -> int:
+        return self.kernel._total_degree * self.exponent
+
+    def evaluate(self, pairs: Pairs[Matrix]) -> Matrix:
+        return power(self.kernel.evaluate(pairs), self.exponent)
+
+
+def plus(a: Matrix, b: Any) -> Matrix:
+    """a + b, entry by entry."""
+    total: Matrix = a + b
+    return total
+
+
+def times(a: Matrix, b: Any) -> Matrix:
+    """a·b, entry by entry."""
+    product: Matrix = a * b
+    return product
+
+
+def power(base: Matrix, exponent: int) -> Matrix:
+    """base^exponent by repeated squaring, so that an arithmetic needs only + and ·."""
+    if exponent == 1:
+        return base
+    half = power(base, exponent // 2)
+    square = times(half, half)
+    return times(square, base) if exponent % 2 else square
+
+
+def _one_point(x: Any) -> Any:
+    return x.reshape((1, -1)) if hasattr(x, "tocsr") else [x]
+
+
+def _has_floats(x: Any) -> bool:
+    if isinstance(x, str | set | frozenset):
+        return False
+    entries = x.data if hasattr(x, "tocsr") else x
+    return any(isinstance(entry, float | np.floating) for entry in entries)

@@ -1,0 +1,162 @@
+"""All pairs (x, z) of two lists of points, in one arithmetic.
+
+A kernel states its formula once, in terms of `Pairs`. Each class here supplies the
+primitives in its own numbers: rationals, Arb balls or plain floats.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Protocol, TypeVar
+
+import numpy as np
+from flint import arb, fmpq
+from scipy import sparse
+
+from svmref.arithmetic.rationals import (
+    Array,
+    Number,
+    float_array,
+    fmpq_array,
+    nearest_float,
+    objects,
+    to_fmpq,
+)
+from svmref.errors import InputError
+from svmref.kernels.points import count
+from svmref.kernels.products import inner_products, squared_norms
+
+Matrix = TypeVar("Matrix")
+"""One value a pair. Two matrices add with + and multiply with *, entry by entry."""
+Matrix_co = TypeVar("Matrix_co", covariant=True)
+
+
+class Pairs(Protocol[Matrix_co]):
+    """The primitives from which every kernel is built."""
+
+    def constant(self, value: Number) -> Matrix_co:
+        """`value` for every pair."""
+
+    def inner(self) -> Matrix_co:
+        """⟨x, z⟩."""
+
+    def gaussian(self, gamma: Number) -> Matrix_co:
+        """exp(−gamma·‖x − z‖²)."""
+
+    def precomputed(self) -> Matrix_co:
+        """The stored kernel values."""
+
+    def table(self, function: Callable[[Any, Any], int]) -> Matrix_co:
+        """function(x, z), for sets and strings."""
+
+
+@dataclass(frozen=True, eq=False)
+class ExactPairs:
+    """Object arrays of fmpq."""
+
+    left: Any
+    right: Any
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return count(self.left), count(self.right)
+
+    def constant(self, value: Number) -> Array:
+        return np.full(self.shape, to_fmpq(value), dtype=object)
+
+    def inner(self) -> Array:
+        return inner_products(self.left, self.right)
+
+    def squared_distances(self) -> Array:
+        """‖x − z‖² = ‖x‖² + ‖z‖² − 2⟨x, z⟩, which cannot cancel in rationals."""
+        norms = squared_norms(self.left)[:, None] + squared_norms(self.right)
+        return np.asarray(norms - 2 * self.inner())
+
+    def gaussian(self, gamma: Number) -> Array:
+        raise InputError("a Gaussian kernel's values are irrational: they have no exact form")
+
+    def precomputed(self) -> Array:
+        return _stored(self.left, self.right, fmpq_array, to_fmpq(self.left.shift))
+
+    def table(self, function: Callable[[Any, Any], int]) -> Array:
+        return objects((fmpq(function(x, z)) for x in self.left for z in self.right), self.shape)
+
+
+@dataclass(frozen=True, eq=False)
+class BallPairs:
+    """Object arrays of Arb balls at flint's working precision, from the exact primitives."""
+
+    exact: ExactPairs
+
+    def constant(self, value: Number) -> Array:
+        return np.full(self.exact.shape, arb(to_fmpq(value)), dtype=object)
+
+    def inner(self) -> Array:
+        return _balls(self.exact.inner())
+
+    def gaussian(self, gamma: Number) -> Array:
+        exponents = self.exact.squared_distances() * -to_fmpq(gamma)
+        return objects((arb(exponent).exp() for exponent in exponents.flat), exponents.shape)
+
+    def precomputed(self) -> Array:
+        return _balls(self.exact.precomputed())
+
+    def table(self, function: Callable[[Any, Any], int]) -> Array:
+        return _balls(self.exact.table(function))
+
+
+@dataclass(frozen=True, eq=False)
+class FloatPairs:
+    """Plain float64 arrays, with no error bound. Nothing is certified from these."""
+
+    left: Any
+    right: Any
+
+    def constant(self, value: Number) -> Array:
+        return np.full((count(self.left), count(self.right)), nearest_float(value))
+
+    def inner(self) -> Array:
+        if self._has_fractions:
+            return float_array(ExactPairs(self.left, self.right).inner())
+        products = self.left @ self.right.T
+        return np.asarray(products.toarray() if sparse.issparse(products) else products)
+
+    def squared_distances(self) -> Array:
+        """‖x − z‖², from differences wherever the expanded form would cancel."""
+        if self._has_fractions:
+            return float_array(ExactPairs(self.left, self.right).squared_distances())
+        if isinstance(self.left, np.ndarray):
+            from scipy.spatial.distance import cdist  # slow to import, and often not needed
+
+            return np.asarray(cdist(self.left, self.right, "sqeuclidean"))
+        norms = self.left.power(2).sum(axis=1)[:, None] + self.right.power(2).sum(axis=1)
+        distances = np.asarray(norms - 2 * self.inner())
+        rows, columns = np.nonzero(~(distances > norms / 16))
+        distances[rows, columns] = (self.left[rows] - self.right[columns]).power(2).sum(axis=1)
+        return distances
+
+    def gaussian(self, gamma: Number) -> Array:
+        return np.asarray(np.exp(-nearest_float(gamma) * self.squared_distances()))
+
+    def precomputed(self) -> Array:
+        return _stored(self.left, self.right, float_array, nearest_float(self.left.shift))
+
+    def table(self, function: Callable[[Any, Any], int]) -> Array:
+        return float_array(ExactPairs(self.left, self.right).table(function))
+
+    @property
+    def _has_fractions(self) -> bool:
+        return object in (self.left.dtype, self.right.dtype)
+
+
+def _stored(left: Any, right: Any, convert: Callable[[Array], Array], shift: Any) -> Array:
+    """K[i, j] for a fresh point i; (K[i, j] + K[j, i])/2 + shift·[i = j] for a training point."""
+    values = convert(left.matrix[np.ix_(left.rows, right.rows)])
+    if not left.training:
+        return values
+    symmetric = (values + convert(left.matrix[np.ix_(right.rows, left.rows)]).T) / 2
+    symmetric[left.rows[:, None] == right.rows] += shift
+    return np.asarray(symmetric)
+
+
+def _balls(exact: Array) -> Array:
+    return objects(map(arb, exact.flat), exact.shape)

@@ -1,0 +1,163 @@
+"""The inputs of a kernel, validated and in one canonical form each."""
+
+from collections.abc import Hashable, Iterable, Mapping
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import Any, Literal, Protocol, TypeAlias
+
+import numpy as np
+from scipy import sparse
+
+from svmref.arithmetic.arrays import frozen, number_array
+from svmref.arithmetic.rationals import Array
+from svmref.errors import InputError
+
+Domain: TypeAlias = Literal["vectors", "sets", "strings", "gram"]
+
+MAX_ROWS = 10_000_000
+MAX_COLUMNS = 100_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class GramRows:
+    """Points known only by their kernel values against the training points: `matrix[rows]`.
+
+    For the training points themselves the kernel is (matrix + matrixᵀ)/2 + shift·I.
+    `epsilon` is the machine epsilon that the entries came in, and 0 if they came exact.
+    """
+
+    matrix: Array
+    rows: Array
+    training: bool
+    epsilon: float = 0.0
+    shift: Fraction = Fraction(0)
+
+
+Points: TypeAlias = "Array | sparse.csr_array | tuple[Any, ...] | GramRows"
+"""A float64 or Fraction table, a canonical float64 CSR table, sets or strings, or Gram rows."""
+
+
+class HasDomain(Protocol):
+    """What validation needs to know of a kernel."""
+
+    @property
+    def domain(self) -> Domain: ...
+
+
+def as_points(
+    kernel: HasDomain, X: Any, name: str = "X", *, like: "Points | None" = None
+) -> Points:
+    """`X` as inputs of `kernel`: training points, or fresh ones to pair with `like`."""
+    if hasattr(X, "shape") and X.shape and X.shape[0] > MAX_ROWS:
+        raise InputError(f"{name} has {X.shape[0]:,} rows; the limit is {MAX_ROWS:,}")
+    if kernel.domain == "vectors":
+        return _vectors(X, name, like)
+    if kernel.domain == "gram":
+        return _gram_rows(X, name, like)
+    if isinstance(X, str | Mapping | set | frozenset) or not isinstance(X, Iterable):
+        raise InputError(f"{name} must be a sequence of {kernel.domain}, not a {type(X).__name__}")
+    convert = _set if kernel.domain == "sets" else _string
+    return tuple(convert(item, f"{name}[{i}]") for i, item in enumerate(X))
+
+
+def count(points: Points) -> int:
+    """The number of points."""
+    if isinstance(points, GramRows):
+        return len(points.rows)
+    return len(points) if isinstance(points, tuple) else int(points.shape[0])
+
+
+def take(points: Points, rows: Array) -> Points:
+    """The points with these row numbers."""
+    if isinstance(points, GramRows):
+        return replace(points, rows=points.rows[rows])
+    if isinstance(points, tuple):
+        return tuple(points[i] for i in rows)
+    return points[rows]
+
+
+def row_keys(points: Points) -> list[Hashable]:
+    """One key a point. Among points in the same form, equal keys mean the same point."""
+    if isinstance(points, GramRows):
+        return list(points.rows.tolist())
+    if isinstance(points, tuple):
+        return list(points)
+    if isinstance(points, np.ndarray):
+        return [tuple(row) for row in points.tolist()]
+    entries = list(zip(points.indices.tolist(), points.data.tolist(), strict=True))
+    ends = points.indptr.tolist()
+    return [tuple(entries[ends[i] : ends[i + 1]]) for i in range(count(points))]
+
+
+def sparse_copy(X: Any, name: str) -> sparse.csr_array:
+    """A float64 CSR copy that keeps a CSR input's repeated and unsorted entries."""
+    if X.ndim != 2:
+        raise InputError(f"{name} must be a table, one row a point, but it has shape {X.shape}")
+    csr = X.tocsr()
+    data = number_array(csr.data, f"{name}.data", ndim=1)
+    if data.dtype == object:
+        raise InputError(f"{name} is sparse and holds values that float64 cannot; pass it dense")
+    try:
+        copy = sparse.csr_array((data, csr.indices, csr.indptr), shape=csr.shape, copy=True)
+        copy.check_format(full_check=True)
+    except ValueError as error:
+        raise InputError(f"{name} is not a valid sparse matrix: {error}") from None
+    return copy
+
+
+def _vectors(X: Any, name: str, like: "Points | None") -> Points:
+    table = _canonical(X, name) if sparse.issparse(X) else number_array(X, name, ndim=2)
+    width = table.shape[1]
+    if not 1 <= width <= MAX_COLUMNS:
+        raise InputError(f"{name} has {width:,} columns; it needs 1 to {MAX_COLUMNS:,}")
+    if not isinstance(like, np.ndarray | sparse.csr_array):
+        return table
+    if width != like.shape[1]:
+        raise InputError(f"{name} has {width} columns where the other points have {like.shape[1]}")
+    if isinstance(like, np.ndarray):
+        return table if isinstance(table, np.ndarray) else frozen(table.toarray())
+    return table if table.dtype == object else sparse.csr_array(table)
+
+
+def _canonical(X: Any, name: str) -> sparse.csr_array:
+    """Repeated entries of a sparse row mean their sum, as in scipy's `toarray`."""
+    table = sparse_copy(X, name)
+    table.sum_duplicates()
+    table.eliminate_zeros()
+    if not np.isfinite(table.data).all():
+        raise InputError(f"{name} has repeated entries whose sum is not finite")
+    return table
+
+
+def _gram_rows(X: Any, name: str, like: "Points | None") -> GramRows:
+    given = X.toarray() if sparse.issparse(X) else X
+    matrix = number_array(given, name, ndim=2)
+    height, width = matrix.shape
+    wanted = like.matrix.shape[1] if isinstance(like, GramRows) else height
+    if width != wanted:
+        raise InputError(
+            f"{name} is {height}×{width}, but a precomputed kernel needs one column for each "
+            f"of the {wanted} training points"
+        )
+    return GramRows(matrix, np.arange(height), training=like is None, epsilon=_epsilon(given))
+
+
+def _epsilon(matrix: Any) -> float:
+    """The machine epsilon of the given entries, at most float32's; 0 if none is a float."""
+    array = np.asarray(matrix)
+    if array.dtype.kind == "f":
+        return 2.0**-23 if array.dtype.itemsize <= 4 else 2.0**-52
+    has_floats = array.dtype == object and any(isinstance(entry, float) for entry in array.flat)
+    return 2.0**-52 if has_floats else 0.0
+
+
+def _set(item: object, name: str) -> frozenset[Hashable]:
+    if not isinstance(item, set | frozenset):
+        raise InputError(f"{name} must be a set, not {item!r:.60}")
+    return frozenset(item)
+
+
+def _string(item: object, name: str) -> str:
+    if not isinstance(item, str):
+        raise InputError(f"{name} must be a string, not {item!r:.60}")
+    return str(item)

@@ -1,0 +1,68 @@
+"""Exact inner products of vectors, dense or sparse, as fmpq."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+from flint import fmpq, fmpq_mat
+
+from svmref.arithmetic.rationals import Array, fmpq_array, objects, to_fmpq
+
+
+def matrix_product(left: Array, right: Array) -> Array:
+    """left·right for two-dimensional object arrays of fmpq."""
+    a, b = (fmpq_mat(len(m), m.shape[1], m.ravel().tolist()) for m in (left, right))
+    return objects((a * b).entries(), (len(left), right.shape[1]))
+
+
+def inner_products(left: Any, right: Any) -> Array:
+    """⟨x, z⟩ for each row x of `left` and each row z of `right`."""
+    if isinstance(left, np.ndarray) and isinstance(right, np.ndarray):
+        return matrix_product(fmpq_array(left), fmpq_array(right).T)
+    by_column = defaultdict(list)
+    for j, row in enumerate(_rows(right)):
+        for column, value in row:
+            by_column[column].append((j, value))
+    products = np.full((left.shape[0], right.shape[0]), fmpq(0), dtype=object)
+    for i, row in enumerate(_rows(left)):
+        for column, value in row:
+            for j, other in by_column.get(column, ()):
+                products[i, j] += value * other
+    return products
+
+
+def squared_norms(table: Any) -> Array:
+    """‖x‖² for each row x."""
+    return objects(sum((value * value for _, value in row), fmpq(0)) for row in _rows(table))
+
+
+def weighted_sum(table: Any, coefficients: Array) -> dict[int, fmpq]:
+    """w = Σ_j c_j x_j, as a map from columns to entries; the others are 0."""
+    if isinstance(table, np.ndarray):
+        return dict(enumerate(matrix_product(coefficients[None, :], fmpq_array(table))[0]))
+    w: dict[int, fmpq] = defaultdict(fmpq)
+    for coefficient, row in zip(coefficients, _rows(table), strict=True):
+        for column, value in row:
+            w[column] += coefficient * value
+    return dict(w)
+
+
+def products_with(table: Any, w: Mapping[int, fmpq]) -> Array:
+    """⟨w, x⟩ for each row x."""
+    zero = fmpq(0)
+    if isinstance(table, np.ndarray):
+        dense = objects((w.get(column, zero) for column in range(table.shape[1])), (-1, 1))
+        return matrix_product(fmpq_array(table), dense)[:, 0]
+    return objects(sum((value * w.get(k, zero) for k, value in row), zero) for row in _rows(table))
+
+
+def _rows(table: Any) -> Iterator[list[tuple[int, fmpq]]]:
+    """Each row as its pairs (column, value), without the zeros."""
+    if isinstance(table, np.ndarray):
+        for row in table.tolist():
+            yield [(column, to_fmpq(value)) for column, value in enumerate(row) if value]
+        return
+    for start, end in zip(table.indptr[:-1], table.indptr[1:], strict=True):
+        values = map(to_fmpq, table.data[start:end].tolist())
+        yield list(zip(table.indices[start:end].tolist(), values, strict=True))

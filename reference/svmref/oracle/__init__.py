@@ -1,0 +1,1 @@
+"""`solve` and `check`: search, verify, and escalate until the answer is certain."""

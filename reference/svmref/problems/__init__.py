@@ -1,0 +1,1 @@
+"""Problems, candidate answers and certificates: data and its validation, nothing else."""

@@ -1,0 +1,39 @@
+"""Somebody's answer to a problem."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from svmref.errors import InputError
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Candidate:
+    """A trained model f(x) = Σ α_i y_i K(x_i, x) + b, in whichever forms its solver gives.
+
+    Every form that is given is judged, and they must agree with each other. The values are
+    read by `check`, which knows the problem: it refuses wrong shapes and fails NaN.
+
+    Attributes:
+        alpha: α ≥ 0, one for each training row.
+        b: the bias. It may be left out where it is 0 (no bias) or Σ α_i y_i (penalised).
+        w: the weight vector, for the linear kernel.
+        decision: a function from a batch of points to their scores f(x).
+        support_vectors: the rows with α > 0, for a solver that does not tell their numbers.
+        dual_coef: α_i·y_i for each of those support vectors.
+    """
+
+    alpha: Any = None
+    b: Any = None
+    w: Any = None
+    decision: Callable[[Any], Any] | None = None
+    support_vectors: Any = None
+    dual_coef: Any = None
+
+    def __post_init__(self) -> None:
+        if (self.support_vectors is None) != (self.dual_coef is None):
+            raise InputError("a Candidate takes support_vectors and dual_coef together")
+        if all(form is None for form in (self.alpha, self.w, self.decision, self.dual_coef)):
+            raise InputError("a Candidate needs alpha, w, support_vectors or decision")
+        if self.decision is not None and not callable(self.decision):
+            raise InputError("a Candidate's decision must be a function from points to scores")

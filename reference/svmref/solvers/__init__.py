@@ -1,0 +1,1 @@
+"""Searches for an answer. None is trusted: the checkers decide."""

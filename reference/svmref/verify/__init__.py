@@ -1,0 +1,1 @@
+"""The checkers. They import no solver, and nothing counts until they accept it."""
