@@ -17,7 +17,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal, Protocol, TypeAlias
 
-from svmref.errors import NotConverged, SvmrefError, Unsupported
+from svmref.errors import InputError, NotConverged, SvmrefError, Undecided, Unsupported
 
 if TYPE_CHECKING:
     import numpy as np
@@ -213,3 +213,7 @@ def attempt(case: Case, subject: Subject, settings: Settings) -> Outcome:
     except Misbehaved as error:
         message = f"{error}\n{error.details}".strip()
         return Outcome(error.status, message, cause=error.cause)
+    except InputError as error:
+        return Outcome("error", f"the reply cannot be judged: {error}", cause=Garbage.cause)
+    except Undecided as error:
+        return Outcome("inconclusive", str(error), cause="svmref could not decide")

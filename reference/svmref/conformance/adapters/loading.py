@@ -1,0 +1,138 @@
+"""From the ADAPTER of `svmref test ADAPTER` to an implementation."""
+
+import importlib
+import importlib.util
+import os
+import pkgutil
+import re
+import sys
+import traceback
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import reduce
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from svmref.conformance.adapters.estimators import estimator_adapter, sklearn_adapter
+from svmref.conformance.adapters.executables import liblinear_adapter, libsvm_adapter
+from svmref.conformance.implementation import FUNCTIONS, Implementation
+from svmref.conformance.protocol import command_adapter
+from svmref.errors import InputError
+
+CHOICES = "sklearn, libsvm, liblinear, MODULE[:NAME], FILE.py[:NAME], or command -- PROGRAM"
+
+_PROGRAMS = {
+    "libsvm": (libsvm_adapter, "svm-train"),
+    "svm-train": (libsvm_adapter, "svm-train"),
+    "liblinear": (liblinear_adapter, "liblinear-train"),
+    "liblinear-train": (liblinear_adapter, "liblinear-train"),
+    "command": (command_adapter, ""),
+}
+_FILE = re.compile(r"(.+\.py)(?::([\w.]+))?")
+_IMPORT_PATH = re.compile(r"\w+(\.\w+)*(:\w+(\.\w+)*)?")
+
+
+def load_adapter(
+    adapter: str,
+    *,
+    command: Sequence[str] = (),
+    tol: float = 1e-3,
+    parameters: Mapping[str, Any] | None = None,
+) -> Implementation:
+    """The implementation that a command line names.
+
+    Python code is imported as `python` would import it: the current folder, or the file's, is
+    added to `sys.path`. `command` is for the adapters of programs, `parameters` for estimators.
+    """
+    if command and adapter not in _PROGRAMS:
+        raise InputError(f"{adapter} takes no command; did you mean: command -- {adapter} …?")
+    if adapter in ("sklearn", "scikit-learn"):
+        return sklearn_adapter(tol=tol, parameters=parameters)
+    target = _target(adapter, command, tol)
+    if callable(getattr(target, "fit", None)) and _is_estimator(target):
+        return estimator_adapter(target, tol=tol, parameters=parameters)
+    if parameters:
+        raise InputError(f"{adapter} is no estimator, so it takes no parameters")
+    implementation = _implementation(target, adapter)
+    return replace(implementation, name=implementation.name or adapter)
+
+
+def _target(adapter: str, command: Sequence[str], tol: float) -> Any:
+    if adapter in _PROGRAMS:
+        build, usual = _PROGRAMS[adapter]
+        if not (command or usual):
+            raise InputError("name the program after --, as in: command -- ./solver")
+        return build(command or usual, tol=tol)
+    file = _FILE.fullmatch(adapter)
+    if file and (" " not in adapter or os.path.exists(file[1])):
+        return _imported(adapter, lambda: _from_file(Path(file[1]), file[2]))
+    if _IMPORT_PATH.fullmatch(adapter):
+        return _imported(adapter, lambda: _from_module(adapter))
+    if os.sep in adapter or " " in adapter:
+        return command_adapter(adapter, tol=tol)
+    raise InputError(f"there is no adapter {adapter!r}; give {CHOICES}")
+
+
+def _imported(adapter: str, load: Any) -> Any:
+    try:
+        return load()
+    except (Exception, SystemExit) as error:
+        reason = "".join(traceback.format_exception_only(error)).strip()
+        is_unknown = isinstance(error, ModuleNotFoundError) and error.name == adapter
+        advice = f"\nAn adapter is {CHOICES}." if is_unknown else ""
+        raise InputError(f"cannot load {adapter}: {reason}{advice}") from error
+
+
+def _from_module(path: str) -> Any:
+    _search_first(Path.cwd())
+    return pkgutil.resolve_name(path)
+
+
+def _from_file(path: Path, name: str | None) -> Any:
+    """The file is imported under its own name, unless another module has that name."""
+    path = path.resolve(strict=True)
+    _search_first(path.parent)
+    found = importlib.util.find_spec(path.stem) if path.stem.isidentifier() else None
+    if found is not None and found.origin == str(path):
+        module = importlib.import_module(path.stem)
+    else:
+        spec = importlib.util.spec_from_file_location("svmref_adapter", path)
+        assert spec is not None
+        assert spec.loader is not None
+        module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+        spec.loader.exec_module(module)
+    return reduce(getattr, name.split(".") if name else (), module)
+
+
+def _search_first(folder: Path) -> None:
+    if str(folder) not in sys.path:
+        sys.path.insert(0, str(folder))
+    importlib.invalidate_caches()
+
+
+def _is_estimator(target: Any) -> bool:
+    return not isinstance(target, ModuleType | Implementation) and any(
+        hasattr(target, method) for method in ("predict", "decision_function", "get_params")
+    )
+
+
+def _implementation(target: Any, adapter: str) -> Implementation:
+    """A module offers its functions by their names. A lone function is `fit` unless so named."""
+    if isinstance(target, Implementation):
+        return target
+    if callable(target):
+        name = re.split(r"[:.]", adapter)[-1]
+        return Implementation(**{name if name in FUNCTIONS else "fit": target})  # type: ignore[arg-type]
+    found = {role: getattr(target, role, None) for role in FUNCTIONS}
+    functions: dict[str, Any] = {role: value for role, value in found.items() if _is_theirs(value)}
+    if not functions:
+        raise InputError(f"{adapter} has none of the functions {', '.join(FUNCTIONS)}")
+    return Implementation(**functions)
+
+
+def _is_theirs(value: Any) -> bool:
+    """`from svmref import perceptron` and `kernel = Gaussian(1.0)` offer nothing to test."""
+    return callable(value) and not str(getattr(value, "__module__", "")).startswith(
+        ("svmref.learning", "svmref.kernels")
+    )

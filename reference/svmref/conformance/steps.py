@@ -1,0 +1,116 @@
+"""Running one step of a run, a case or a search, to a result."""
+
+import math
+import time
+import traceback
+from collections.abc import Callable
+from dataclasses import replace
+from numbers import Real
+from pathlib import Path
+from typing import Any
+
+from svmref.conformance.case import Case, Outcome, Settings, Subject, attempt
+from svmref.conformance.case_files import save_task
+from svmref.conformance.cases.catalog import case_for
+from svmref.conformance.implementation import FUNCTIONS, Implementation
+from svmref.conformance.isolated import Isolated
+from svmref.conformance.results import TROUBLE, Result
+from svmref.conformance.selection import Search, Step
+from svmref.conformance.source import pasteable_test
+from svmref.conformance.subject import InProcess
+from svmref.errors import InputError
+
+
+def checked_settings(tol: Any, criterion: Any, precision: Any) -> Settings:
+    """The settings, refused now rather than once for each case."""
+    if isinstance(tol, bool) or not isinstance(tol, Real) or not 0 < float(tol) < math.inf:
+        raise InputError(f"tol must be a positive number, not {tol!r}")
+    if criterion not in (None, "kkt", "gap", "decision"):
+        raise InputError(f"criterion must be kkt, gap or decision, not {criterion!r}")
+    if precision not in ("float32", "float64"):
+        raise InputError(f"precision must be float32 or float64, not {precision!r}")
+    return Settings(float(tol), criterion, precision)
+
+
+def open_subject(implementation: Implementation, timeout: Any) -> InProcess | Isolated:
+    """The subject for a timeout in seconds, or in this process for None. The caller closes it."""
+    if timeout is None:
+        return InProcess(**{role: getattr(implementation, role) for role in FUNCTIONS})
+    if isinstance(timeout, bool) or not isinstance(timeout, Real) or not float(timeout) > 0:
+        raise InputError(f"timeout must be a positive number of seconds, not {timeout!r}")
+    return Isolated(replace(implementation, recipe=None), timeout=float(timeout))
+
+
+def run_step(
+    step: Step,
+    subject: Subject,
+    settings: Settings,
+    *,
+    recipe: Callable[..., str] | None = None,
+    save_to: Path | None = None,
+    tick: Callable[[], None] | None = None,
+) -> Result:
+    """Judge one step. A failure that a search finds is saved in the folder `save_to`."""
+    start = time.perf_counter()
+    outcome = _outcome(step, subject, settings, tick)
+    task = outcome.task if outcome.status in TROUBLE else None
+    was_found = isinstance(step, Search) and task is not None
+    return Result(
+        case_id=step.id,
+        status=outcome.status,
+        part=step.part,
+        hunts=step.hunts,
+        message=outcome.message,
+        cause=outcome.cause,
+        excess=outcome.excess,
+        verdict=outcome.verdict,
+        task=task,
+        recipe=recipe(task) if recipe and task else "",
+        test=pasteable_test(task, settings) if was_found and task else "",
+        saved=save_task(task, save_to, prefix=step.part)
+        if was_found and task and save_to
+        else None,
+        seconds=time.perf_counter() - start,
+    )
+
+
+def _outcome(
+    step: Step, subject: Subject, settings: Settings, tick: Callable[[], None] | None
+) -> Outcome:
+    """A fault of our own says nothing about the implementation, and must not end the run."""
+    try:
+        if isinstance(step, Search):
+            return _searched(step, subject, settings, tick)
+        return _judged(step, subject, settings)
+    except Exception:
+        message = f"svmref itself failed; please report this.\n{traceback.format_exc()}"
+        return Outcome("inconclusive", message, cause="internal error in svmref")
+
+
+def _judged(case: Case, subject: Subject, settings: Settings) -> Outcome:
+    outcome = attempt(case, subject, settings)
+    needs_task = outcome.status in TROUBLE and outcome.task is None
+    return replace(outcome, task=case.task()) if needs_task else outcome
+
+
+def _searched(
+    step: Search, subject: Subject, settings: Settings, tick: Callable[[], None] | None
+) -> Outcome:
+    from svmref.conformance.search import search  # Hypothesis is slow to import
+
+    finding = search(
+        subject, settings, part=step.part, examples=step.examples, seed=step.seed, tick=tick
+    )
+    tally = ", ".join(f"{count} {status}" for status, count in finding.counts.items() if count)
+    summary = f"search with seed {step.seed}: {tally}"
+    if finding.task is not None:
+        outcome = attempt(case_for(finding.task), subject, settings)
+        if outcome.status not in TROUBLE:
+            message = "This input failed once, but not when it was asked again."
+            outcome = Outcome("fail", message, cause="the answer changes from call to call")
+        return replace(outcome, message=f"{outcome.message}\n({summary})", task=finding.task)
+    if finding.counts.get("pass"):
+        return Outcome("pass", summary)
+    if any(finding.counts.get(status) for status in TROUBLE):
+        return Outcome("inconclusive", summary, cause="the search judged nothing")
+    return Outcome("skipped", summary, cause="the search judged nothing")
