@@ -9,7 +9,8 @@ from typing import Any
 def flattened(command: Callable[..., None]) -> Callable[..., None]:
     """The command as typer must see it, with one parameter for each field of each group."""
     declared = _parameters(command)
-    groups = {p.name: p.annotation for p in declared if dataclasses.is_dataclass(p.annotation)}
+    kinds: dict[str, Any] = {p.name: p.annotation for p in declared}
+    groups = {name: kinds[name] for name in kinds if dataclasses.is_dataclass(kinds[name])}
     members = {name: _parameters(group) for name, group in groups.items()}
     flat = [member for p in declared for member in members.get(p.name, [p])]
 

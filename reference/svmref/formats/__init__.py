@@ -1,1 +1,15 @@
 """Files: data, certificates and other libraries' models."""
+
+from svmref.formats.certificates import read_certificate, write_certificate
+from svmref.formats.data import read_data
+from svmref.formats.dataset import Dataset
+from svmref.formats.labelled_text import LabelledText, read_labelled_text
+
+__all__ = [
+    "Dataset",
+    "LabelledText",
+    "read_certificate",
+    "read_data",
+    "read_labelled_text",
+    "write_certificate",
+]

@@ -1,0 +1,96 @@
+"""Certificate files: self-contained, versioned and exact. Reading one verifies nothing."""
+
+import json
+from typing import Any
+
+from svmref.arithmetic.balls import Arithmetic
+from svmref.arithmetic.interval import Interval
+from svmref.errors import InputError, InvalidCertificate
+from svmref.formats.atomic import write_atomically
+from svmref.formats.number_codec import number_from_json, numbers_from_json, numbers_to_json
+from svmref.formats.problem_codec import problem_from_json, problem_to_json
+from svmref.formats.strict_json import Node, number_text, parse_json
+from svmref.formats.text import MAX_FILE_BYTES, FilePath, read_text, reading
+from svmref.problems.certificates import Certificate, OptimumCertificate, OverlapCertificate
+
+FORMAT = "svmref-certificate"
+VERSION = 1
+
+_COMMON_KEYS = ("format", "version", "claim", "problem")
+
+
+def write_certificate(certificate: Certificate, path: FilePath) -> None:
+    """Write the certificate, with its whole problem, to a file."""
+    write_atomically(path, certificate_text(certificate))
+
+
+def read_certificate(path: FilePath) -> Certificate:
+    """The certificate in a file, ready for `verify_certificate`. A damaged one is an InputError."""
+    with reading(path):
+        return parse_certificate(read_text(path, strict=True))
+
+
+def certificate_text(certificate: Certificate) -> str:
+    """The certificate as JSON, with one key on each line."""
+    if not isinstance(certificate, Certificate):
+        raise InputError(f"expected a certificate, not a {type(certificate).__name__}")
+    if isinstance(certificate, OverlapCertificate):
+        claim, evidence = "not_separable", {"weights": numbers_to_json(certificate.weights)}
+    else:
+        claim, evidence = "optimum", _optimum_to_json(certificate)
+    head = {"format": FORMAT, "version": VERSION, "claim": claim}
+    text = _indented(head | {"problem": problem_to_json(certificate.problem)} | evidence) + "\n"
+    if len(text) > MAX_FILE_BYTES:
+        raise InputError(f"the certificate is larger than the limit of {MAX_FILE_BYTES:,} bytes")
+    return text
+
+
+def parse_certificate(text: str | bytes) -> Certificate:
+    """The certificate in a file's text."""
+    root = parse_json(text)
+    if not isinstance(root.value, dict) or root.value.get("format") != FORMAT:
+        raise InputError(f'it is not a certificate: "format": "{FORMAT}" is missing')
+    if (version := root["version"].integer()) != VERSION:
+        raise InputError(f"the certificate has version {version}; this svmref reads {VERSION}")
+    if root["claim"].choice(("optimum", "not_separable")) == "optimum":
+        return _optimum_from_json(root)
+    root.allow_keys(*_COMMON_KEYS, "weights")
+    return OverlapCertificate(
+        problem_from_json(root["problem"]), numbers_from_json(root["weights"])
+    )
+
+
+def _optimum_to_json(certificate: OptimumCertificate) -> dict[str, Any]:
+    arithmetic, objective = certificate.arithmetic, certificate.objective
+    return {
+        "arithmetic": arithmetic.kind,
+        **({"bits": arithmetic.bits} if arithmetic.kind == "balls" else {}),
+        "alpha": numbers_to_json(certificate.alpha),
+        "b": number_text(certificate.b),
+        "objective": {"lo": number_text(objective.lo), "hi": number_text(objective.hi)},
+    }
+
+
+def _optimum_from_json(root: Node) -> OptimumCertificate:
+    kind: Any = root["arithmetic"].choice(("exact", "floats", "balls"))
+    bits = ["bits"] if kind == "balls" else []
+    root.allow_keys(*_COMMON_KEYS, "arithmetic", *bits, "alpha", "b", "objective")
+    arithmetic = Arithmetic(kind, root["bits"].integer() if bits else 0)
+    problem = problem_from_json(root["problem"])
+    alpha, b = numbers_from_json(root["alpha"]), root["b"].rational()
+    root["objective"].allow_keys("lo", "hi")
+    lo = root["objective"]["lo"].rational()
+    hi = number_from_json(root["objective"]["hi"], allow_inf=True)
+    if lo > hi:
+        raise InvalidCertificate("the claimed objective is empty: its lo is above its hi")
+    return OptimumCertificate(problem, alpha, b, Interval(lo, hi), arithmetic)
+
+
+def _indented(members: dict[str, Any], indent: str = "") -> str:
+    """Unlike json's own `indent`, this keeps each list on one line."""
+    inner = indent + "  "
+    lines = (
+        f'{inner}"{key}": {_indented(value, inner) if key == "problem" else json.dumps(value)}'
+        for key, value in members.items()
+    )
+    return "{\n" + ",\n".join(lines) + f"\n{indent}}}"

@@ -1,0 +1,72 @@
+"""Kernels as JSON: {"type": …} and one key for each field of the kernel's class."""
+
+import dataclasses
+from typing import Any
+
+from svmref import kernels
+from svmref.errors import InputError
+from svmref.formats.number_codec import number_from_json
+from svmref.formats.strict_json import Node, as_node, number_text
+from svmref.kernels import Kernel
+from svmref.kernels.expressions import MAX_SIZE
+
+_TYPES: dict[str, Any] = {
+    "linear": kernels.Linear,
+    "polynomial": kernels.Polynomial,
+    "gaussian": kernels.Gaussian,
+    "precomputed": kernels.Precomputed,
+    "sum": kernels.Sum,
+    "product": kernels.Product,
+    "scaled": kernels.Scaled,
+    "shifted": kernels.Shifted,
+    "power": kernels.Power,
+    "set_intersection": kernels.SetIntersection,
+    "subsets": kernels.Subsets,
+    "substrings": kernels.Substrings,
+}
+_KERNEL_FIELDS = ("left", "right", "kernel")
+_INTEGER_FIELDS = ("degree", "exponent", "length")
+
+
+def kernel_to_json(kernel: Kernel) -> dict[str, Any]:
+    """The kernel with every constant exact."""
+    name = next((name for name, kind in _TYPES.items() if type(kernel) is kind), None)
+    if name is None:
+        raise InputError(
+            f"{type(kernel).__name__} is no kernel of svmref's, so no file can hold it"
+        )
+    fields = {field: _field_to_json(field, getattr(kernel, field)) for field in _fields(name)}
+    return {"type": name, **fields}
+
+
+def kernel_from_json(document: Node | dict[str, Any]) -> Kernel:
+    """The kernel, which must be a legal one."""
+    return _kernel(as_node(document), depth=1)
+
+
+def _fields(name: str) -> list[str]:
+    return [field.name for field in dataclasses.fields(_TYPES[name])]
+
+
+def _field_to_json(field: str, value: Any) -> Any:
+    if field in _KERNEL_FIELDS:
+        return kernel_to_json(value)
+    return value if field in _INTEGER_FIELDS else number_text(value)
+
+
+def _kernel(node: Node, depth: int) -> Kernel:
+    if depth > MAX_SIZE:
+        raise InputError(f"the kernel is nested deeper than the limit of {MAX_SIZE}")
+    name = node["type"].choice(_TYPES)
+    node.allow_keys("type", *_fields(name))
+    values: dict[str, Any] = {}
+    for field in _fields(name):
+        if field in _KERNEL_FIELDS:
+            values[field] = _kernel(node[field], depth + 1)
+        elif field in _INTEGER_FIELDS:
+            values[field] = node[field].integer()
+        else:
+            values[field] = number_from_json(node[field])
+    with node.blamed():
+        kernel: Kernel = _TYPES[name](**values)
+    return kernel

@@ -1,0 +1,46 @@
+"""Reading a model file of either library, and the predictions that were made with it."""
+
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from svmref.errors import InputError
+from svmref.formats.models.liblinear import LiblinearModel, parse_liblinear_model
+from svmref.formats.models.libsvm import LibsvmModel, parse_libsvm_model
+from svmref.formats.numerals import parse_decimal
+from svmref.formats.text import FilePath, filled_lines, read_text, reading
+
+Model: TypeAlias = LibsvmModel | LiblinearModel
+
+
+def read_model(path: FilePath) -> Model:
+    """The model in a file; its first keyword tells which library wrote it."""
+    with reading(path):
+        return parse_model(read_text(path))
+
+
+def parse_model(text: str) -> Model:
+    """The model in a file's text."""
+    lines = filled_lines(text)
+    if not lines:
+        raise InputError("it is empty")
+    match lines[0].text.split(maxsplit=1)[0]:
+        case "svm_type":
+            return parse_libsvm_model(lines)
+        case "solver_type":
+            return parse_liblinear_model(lines)
+    raise InputError(
+        f"line {lines[0].number}: a model starts with svm_type (LIBSVM) or solver_type (LIBLINEAR)"
+    )
+
+
+def read_predictions(path: FilePath) -> NDArray[np.float64]:
+    """One label on each line, as `svm-predict` and LIBLINEAR's `predict` write them."""
+    with reading(path):
+        lines = filled_lines(read_text(path))
+        if lines and lines[0].text.startswith("labels"):
+            raise InputError(
+                "labels from probability estimates are not votes; predict without -b 1"
+            )
+        return np.array([parse_decimal(text.strip(), f"line {number}") for number, text in lines])

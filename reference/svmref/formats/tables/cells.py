@@ -1,0 +1,28 @@
+"""What one cell of a table is: a number in some notation, a missing value, or a word."""
+
+import re
+
+from svmref.formats.numerals import spells_non_finite
+
+# What a spreadsheet writes in place of a value: #N/A, #DIV/0!, #WERT!, #####.
+SPREADSHEET_ERROR = r"#(?:N/?[ADV]|[¡¿]?[A-Z][A-Z0-9/]*[!?]|#{2,})"
+
+_NUMERIC = re.compile(
+    r"[-+−]?+[.,]?+[0-9]++(?:[.,'\u00a0\u202f][0-9]++)*+\.?+(?:[eE][-+−]?[0-9]+)?"
+)
+_MISSING = re.compile(rf"|[-?.]|n/?a|null|{SPREADSHEET_ERROR}", re.IGNORECASE)
+
+
+def is_numeric(cell: str) -> bool:
+    """Whether the cell is a number with some decimal mark and some grouping of digits."""
+    return _NUMERIC.fullmatch(cell) is not None
+
+
+def is_missing(cell: str) -> bool:
+    """Whether the cell is empty or says that there is no finite value."""
+    return _MISSING.fullmatch(cell) is not None or spells_non_finite(cell)
+
+
+def is_word(cell: str) -> bool:
+    """Whether the cell is neither a number nor a missing one."""
+    return not is_numeric(cell) and not is_missing(cell)
