@@ -15,6 +15,53 @@ from svmref.errors import (
     Unsupported,
 )
 
+if TYPE_CHECKING:
+    from svmref.arithmetic.interval import Interval
+    from svmref.conformance.estimators import check_estimator
+    from svmref.conformance.runner import run_suite
+    from svmref.kernels.features import feature_map
+    from svmref.learning.perceptron import mistake_bound, perceptron
+    from svmref.oracle.check import assert_optimal, check
+    from svmref.oracle.optimum import Optimum
+    from svmref.oracle.separability import separability
+    from svmref.oracle.solve import solve
+    from svmref.problems.candidate import Candidate
+    from svmref.problems.problem import Problem
+    from svmref.solvers.margins import geometric_margin
+    from svmref.solvers.qp import solve_qp
+    from svmref.solvers.residuals import kkt_residuals
+    from svmref.verify.certificates import verify_certificate
+    from svmref.verify.psd import check_psd
+    from svmref.verify.verdict import Verdict
+
+__all__ = [
+    "Candidate",
+    "InputError",
+    "Interval",
+    "InvalidCertificate",
+    "NotConverged",
+    "NotSeparable",
+    "Optimum",
+    "Problem",
+    "Undecided",
+    "Unsupported",
+    "Verdict",
+    "assert_optimal",
+    "check",
+    "check_estimator",
+    "check_psd",
+    "feature_map",
+    "geometric_margin",
+    "kkt_residuals",
+    "mistake_bound",
+    "perceptron",
+    "run_suite",
+    "separability",
+    "solve",
+    "solve_qp",
+    "verify_certificate",
+]
+
 _HOMES = {
     "Candidate": "problems.candidate",
     "Interval": "arithmetic.interval",
@@ -42,3 +89,7 @@ def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'svmref' has no attribute {name!r}")
     return getattr(import_module(f"svmref.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return list(__all__)

@@ -47,6 +47,14 @@ class Undecided(SvmrefError):
         self.enclosure = None if best is None else best.objective
 
 
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C during `solve`. `best` is the tightest `Optimum` certified by then, or None."""
+
+    def __init__(self, message: str = "interrupted", *, best: Any = None) -> None:
+        super().__init__(message)
+        self.best = best
+
+
 class Unsupported(SvmrefError):
     """A solver under test does not handle this kind of problem. The case is a counted skip."""
 

@@ -35,6 +35,7 @@ class Arithmetic:
 
 EXACT = Arithmetic("exact")
 FLOATS = Arithmetic("floats")
+BALLS = Arithmetic("balls", 128)
 
 
 def ball_bounds(balls: Array, bits: int) -> Bounds:

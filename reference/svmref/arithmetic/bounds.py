@@ -11,7 +11,7 @@ from typing import TypeAlias
 import numpy as np
 from flint import fmpq
 
-from svmref.arithmetic.interval import Interval
+from svmref.arithmetic.interval import Interval, point
 from svmref.arithmetic.rationals import (
     Array,
     Number,
@@ -45,16 +45,20 @@ class Bounds:
         """Whether the ends are rationals, on which operations do not round."""
         return bool(self.lo.dtype == object)
 
+    @property
+    def _is_points(self) -> bool:
+        """Exact values stay one array through every operation, which halves the work."""
+        return self.lo is self.hi and self.is_exact
+
     def enclose(self, values: Operand) -> "Bounds":
         """Finite exact `values` as bounds in the same arithmetic as these."""
         if isinstance(values, Bounds):
             return values if values.is_exact == self.is_exact else self._convert(values)
         array = values if isinstance(values, np.ndarray) else objects([values])
         if self.is_exact:
-            exact = fmpq_array(array)
-            return Bounds(exact, exact)
+            return _points(fmpq_array(array))
         if array.dtype == np.float64:
-            return Bounds(array, array)
+            return _points(array)
         return self._convert(Bounds(objects(array.tolist()), objects(array.tolist())))
 
     def _convert(self, other: "Bounds") -> "Bounds":
@@ -68,22 +72,27 @@ class Bounds:
         return len(self.lo)
 
     def __getitem__(self, rows: Array) -> "Bounds":
-        return Bounds(self.lo[rows], self.hi[rows])
+        return (
+            _points(self.lo[rows]) if self.lo is self.hi else Bounds(self.lo[rows], self.hi[rows])
+        )
 
     def at(self, row: int) -> Interval:
         """The interval of one entry."""
         return Interval(self.lo[row], self.hi[row])
 
     def __neg__(self) -> "Bounds":
-        return Bounds(-self.hi, -self.lo)
+        return _points(-self.lo) if self.lo is self.hi else Bounds(-self.hi, -self.lo)
 
     def signed(self, signs: Array) -> "Bounds":
         """Each entry times its sign ±1, which needs no rounding."""
         keep = signs > 0
-        return Bounds(np.where(keep, self.lo, -self.hi), np.where(keep, self.hi, -self.lo))
+        lo = np.where(keep, self.lo, -self.hi)
+        return _points(lo) if self._is_points else Bounds(lo, np.where(keep, self.hi, -self.lo))
 
     def __add__(self, other: Operand) -> "Bounds":
         other = self.enclose(other)
+        if self._is_points and other._is_points:
+            return _points(self.lo + other.lo)
         with np.errstate(all="ignore"):
             return self._outward(self.lo + other.lo, self.hi + other.hi)
 
@@ -102,6 +111,8 @@ class Bounds:
 
     def _corners(self, operation: Callable[[Array, Array], Array], other: "Bounds") -> "Bounds":
         """A product or quotient is monotone in each operand, so corners give its extremes."""
+        if self._is_points and other._is_points:
+            return _points(operation(self.lo, other.lo))
         ends = (other.lo,) if other.lo is other.hi else (other.lo, other.hi)
         with np.errstate(all="ignore"):
             corners = np.stack([operation(a, b) for a in (self.lo, self.hi) for b in ends])
@@ -115,7 +126,10 @@ class Bounds:
     def maximum(self, other: Operand) -> "Bounds":
         """max(x, other), entry by entry."""
         other = self.enclose(other)
-        return Bounds(np.maximum(self.lo, other.lo), np.maximum(self.hi, other.hi))
+        lo = np.maximum(self.lo, other.lo)
+        if self._is_points and other._is_points:
+            return _points(lo)
+        return Bounds(lo, np.maximum(self.hi, other.hi))
 
     def __abs__(self) -> "Bounds":
         return self.maximum(-self).maximum(0)
@@ -127,8 +141,10 @@ class Bounds:
 
     def sum(self) -> Interval:
         """Σ x. In floats, fsum is within one step of the exact sum even if it rounds twice."""
-        if self.is_exact or len(self) == 0:
-            return Interval(*(rational(sum(ends, fmpq(0))) for ends in (self.lo, self.hi)))
+        if self._is_points or len(self) == 0:
+            return point(rational(sum(self.lo, fmpq(0))))
+        if self.is_exact:
+            return Interval(self.lo.sum(), self.hi.sum())
         lo, hi = (np.array([math.fsum(ends.tolist())]) for ends in (self.lo, self.hi))
         with np.errstate(all="ignore"):
             return self._outward(lo, hi).at(0)
@@ -140,3 +156,7 @@ class Bounds:
     def min(self) -> Interval:
         """The smallest entry, of at least one."""
         return -(-self).max()
+
+
+def _points(values: Array) -> Bounds:
+    return Bounds(values, values)

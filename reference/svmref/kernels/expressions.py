@@ -51,8 +51,9 @@ class Kernel(ABC):
         return all(part.is_rational for part in self.parts)
 
     @property
-    def _total_degree(self) -> int:
-        return max((part._total_degree for part in self.parts), default=1)
+    def total_degree(self) -> int:
+        """The degree of the expression, where each kernel but a polynomial counts as 1."""
+        return max((part.total_degree for part in self.parts), default=1)
 
     @property
     def _size(self) -> int:
@@ -133,7 +134,7 @@ class Kernel(ABC):
                 raise InputError(f"cannot combine kernels on {self.domain} and on {part.domain}")
         if self._size > MAX_SIZE:
             raise InputError(f"the kernel has {self._size} parts; the limit is {MAX_SIZE}")
-        if self._total_degree > MAX_DEGREE:
+        if self.total_degree > MAX_DEGREE:
             raise InputError(f"the kernel's degree is above the limit of {MAX_DEGREE}")
 
 
@@ -213,8 +214,8 @@ class Product(Kernel):
         return (self.left, self.right)
 
     @property
-    def _total_degree(self) -> int:
-        return self.left._total_degree + self.right._total_degree
+    def total_degree(self) -> int:
+        return self.left.total_degree + self.right.total_degree
 
     def evaluate(self, pairs: Pairs[Matrix]) -> Matrix:
         return times(self.left.evaluate(pairs), self.right.evaluate(pairs))
@@ -236,8 +237,8 @@ class Power(Kernel):
         return (self.kernel,)
 
     @property
-    def _total_degree(self) -> int:
-        return self.kernel._total_degree * self.exponent
+    def total_degree(self) -> int:
+        return self.kernel.total_degree * self.exponent
 
     def evaluate(self, pairs: Pairs[Matrix]) -> Matrix:
         return power(self.kernel.evaluate(pairs), self.exponent)

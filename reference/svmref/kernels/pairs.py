@@ -148,6 +148,31 @@ class FloatPairs:
         return object in (self.left.dtype, self.right.dtype)
 
 
+@dataclass(frozen=True, eq=False)
+class DiagonalPairs:
+    """Each point with itself, as a vector of fmpq. K(x, x) is rational for every kernel."""
+
+    points: Any
+
+    def constant(self, value: Number) -> Array:
+        return np.full(count(self.points), to_fmpq(value), dtype=object)
+
+    def inner(self) -> Array:
+        return squared_norms(self.points)
+
+    def gaussian(self, gamma: Number) -> Array:
+        return self.constant(1)
+
+    def precomputed(self) -> Array:
+        if not self.points.training:
+            raise InputError("a precomputed row does not tell its point's own K(z, z)")
+        stored = fmpq_array(self.points.matrix.diagonal()[self.points.rows])
+        return np.asarray(stored + to_fmpq(self.points.shift))
+
+    def table(self, function: Callable[[Any, Any], int]) -> Array:
+        return objects(fmpq(function(x, x)) for x in self.points)
+
+
 def _stored(left: Any, right: Any, convert: Callable[[Array], Array], shift: Any) -> Array:
     """K[i, j] for a fresh point i; (K[i, j] + K[j, i])/2 + shift·[i = j] for a training point."""
     values = convert(left.matrix[np.ix_(left.rows, right.rows)])

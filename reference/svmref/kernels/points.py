@@ -33,7 +33,7 @@ class GramRows:
     shift: Fraction = Fraction(0)
 
 
-Points: TypeAlias = "Array | sparse.csr_array | tuple[Any, ...] | GramRows"
+Points: TypeAlias = Array | sparse.csr_array | tuple[Any, ...] | GramRows
 """A float64 or Fraction table, a canonical float64 CSR table, sets or strings, or Gram rows."""
 
 
@@ -44,9 +44,7 @@ class HasDomain(Protocol):
     def domain(self) -> Domain: ...
 
 
-def as_points(
-    kernel: HasDomain, X: Any, name: str = "X", *, like: "Points | None" = None
-) -> Points:
+def as_points(kernel: HasDomain, X: Any, name: str = "X", *, like: Points | None = None) -> Points:
     """`X` as inputs of `kernel`: training points, or fresh ones to pair with `like`."""
     if hasattr(X, "shape") and X.shape and X.shape[0] > MAX_ROWS:
         raise InputError(f"{name} has {X.shape[0]:,} rows; the limit is {MAX_ROWS:,}")
@@ -105,7 +103,7 @@ def sparse_copy(X: Any, name: str) -> sparse.csr_array:
     return copy
 
 
-def _vectors(X: Any, name: str, like: "Points | None") -> Points:
+def _vectors(X: Any, name: str, like: Points | None) -> Points:
     table = _canonical(X, name) if sparse.issparse(X) else number_array(X, name, ndim=2)
     width = table.shape[1]
     if not 1 <= width <= MAX_COLUMNS:
@@ -129,7 +127,7 @@ def _canonical(X: Any, name: str) -> sparse.csr_array:
     return table
 
 
-def _gram_rows(X: Any, name: str, like: "Points | None") -> GramRows:
+def _gram_rows(X: Any, name: str, like: Points | None) -> GramRows:
     given = X.toarray() if sparse.issparse(X) else X
     matrix = number_array(given, name, ndim=2)
     height, width = matrix.shape

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 from flint import fmpq, fmpq_mat
+from scipy import sparse
 
 from svmref.arithmetic.rationals import Array, fmpq_array, objects, to_fmpq
 
@@ -20,6 +21,8 @@ def inner_products(left: Any, right: Any) -> Array:
     """⟨x, z⟩ for each row x of `left` and each row z of `right`."""
     if isinstance(left, np.ndarray) and isinstance(right, np.ndarray):
         return matrix_product(fmpq_array(left), fmpq_array(right).T)
+    if all(_is_mostly_full(table) for table in (left, right)):
+        return inner_products(*(t.toarray() if sparse.issparse(t) else t for t in (left, right)))
     by_column = defaultdict(list)
     for j, row in enumerate(_rows(right)):
         for column, value in row:
@@ -55,6 +58,10 @@ def products_with(table: Any, w: Mapping[int, fmpq]) -> Array:
         dense = objects((w.get(column, zero) for column in range(table.shape[1])), (-1, 1))
         return matrix_product(fmpq_array(table), dense)[:, 0]
     return objects(sum((value * w.get(k, zero) for k, value in row), zero) for row in _rows(table))
+
+
+def _is_mostly_full(table: Any) -> bool:
+    return isinstance(table, np.ndarray) or 8 * table.nnz >= table.shape[0] * table.shape[1]
 
 
 def _rows(table: Any) -> Iterator[list[tuple[int, fmpq]]]:

@@ -31,7 +31,7 @@ class Polynomial(Kernel):
         self._check_expression()
 
     @property
-    def _total_degree(self) -> int:
+    def total_degree(self) -> int:
         return self.degree
 
     def evaluate(self, pairs: Pairs[Matrix]) -> Matrix:

@@ -161,7 +161,7 @@ def _costs(C: Any, n: int) -> tuple[Any, Array]:
     if isinstance(C, np.ndarray) and C.ndim == 0:
         C = C[()]
     if isinstance(C, str) or not hasattr(C, "__len__"):
-        infinite = isinstance(C, float | np.floating) and C == math.inf
+        infinite = isinstance(C, float | np.floating) and bool(np.isposinf(C))
         C = math.inf if infinite else number(C, "C")
         if C < 0:
             raise InputError(f"C must be at least 0, not {C}")

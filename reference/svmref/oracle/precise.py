@@ -1,0 +1,114 @@
+"""The search in rationals and balls: slower than floats, and never short of digits."""
+
+from collections.abc import Callable, Hashable, Iterator
+from fractions import Fraction
+
+import numpy as np
+from flint import fmpq
+from scipy import sparse
+
+from svmref.arithmetic.balls import EXACT, Arithmetic
+from svmref.arithmetic.rationals import Array, float_array, objects
+from svmref.kernels import Linear
+from svmref.kernels.pairs import DiagonalPairs
+from svmref.kernels.points import row_keys
+from svmref.oracle.certify import certify, not_separable
+from svmref.oracle.optimum import Optimum
+from svmref.problems.problem import Problem
+from svmref.solvers.active_set import Outcome, minimise
+from svmref.solvers.box_qp import BoxQP, dual_qp
+from svmref.solvers.repair import feasible_rationals
+from svmref.verify.duality import imbalance
+from svmref.verify.kkt import margins_of, residuals
+from svmref.verify.scores import expansion_of
+
+Tick = Callable[[Array], None]
+
+MAX_BITS = 16_384
+_EXACT_BUDGET = 3 * 10**7
+"""Free support vectors cubed, times the kernel's degree squared: about a second's exact solve."""
+
+
+def exact_is_cheap(problem: Problem, start: Array) -> bool:
+    """Whether the exact solution's linear system, as `start` suggests it, is small."""
+    free = int(np.count_nonzero((start > 0) & (start < float_array(problem.caps))))
+    return max(free, 10) ** 3 * problem.kernel.total_degree**2 <= _EXACT_BUDGET
+
+
+def exact_optimum(problem: Problem, start: Array, tick: Tick) -> Optimum | None:
+    """The optimum for a rational kernel, or NotSeparable."""
+    outcome = _exact_outcome(problem, start, tick)
+    if outcome.ray is not None:
+        raise not_separable(problem, outcome.ray)
+    return certify(problem, outcome.alpha, EXACT, Fraction(0))
+
+
+def rounded_optima(
+    problem: Problem, start: Array, rtol: Fraction, tick: Tick
+) -> Iterator[Optimum | None]:
+    """Solve with the kernel rounded to more and more bits, and bound the true gap with balls."""
+    bits = 64 + (rtol.denominator // rtol.numerator).bit_length()
+    alpha = feasible_rationals(problem, start)
+    while bits <= MAX_BITS:
+        qp = dual_qp(problem, bits)
+        alpha = feasible_rationals(problem, minimise(qp, alpha, _gradient(qp, alpha), tick).alpha)
+        balls = Arithmetic("balls", bits + 32)
+        optimum = certify(problem, alpha, balls, rtol)
+        if optimum is None or (
+            optimum.margin is not None and optimum.margin.lo * 2 < optimum.margin.hi
+        ):
+            optimum = _without_weight(problem, balls, tick) or optimum
+        yield optimum
+        bits *= 2
+
+
+def refuse_coinciding_rows(problem: Problem) -> None:
+    """Raise NotSeparable if hard rows ask two things of one point, or a margin of φ = 0.
+
+    For a kernel with a Gaussian in it, nothing else can prevent separation.
+    """
+    hard = np.flatnonzero(problem.is_hard).tolist()
+    if not hard:
+        return
+    keys, first = row_keys(problem.points), dict[Hashable, int]()
+    diagonal = problem.kernel.evaluate(DiagonalPairs(problem.points))
+    for row in hard:
+        twin = first.setdefault(keys[row], row)
+        clash = problem.y[twin] != problem.y[row]
+        if clash or (problem.bias == "none" and diagonal[row] == 0):
+            ray = objects([fmpq(0)] * problem.n)
+            ray[[twin, row]] = fmpq(1)
+            raise not_separable(problem, ray)
+
+
+def _exact_outcome(problem: Problem, start: Array, tick: Tick) -> Outcome:
+    qp, alpha = dual_qp(problem), feasible_rationals(problem, start)
+    if problem.kernel != Linear():
+        return minimise(qp, alpha, _gradient(qp, alpha), tick)
+    # Through w the gradient takes n·d operations, however many support vectors there are.
+    scores = expansion_of(problem, alpha).scores(problem.points, EXACT)
+    b = imbalance(problem, alpha) if problem.bias == "penalized" else Fraction(0)
+    return minimise(qp, alpha, residuals(problem, alpha, margins_of(problem, scores, b)).lo, tick)
+
+
+def _gradient(qp: BoxQP, alpha: Array) -> Array:
+    support = np.flatnonzero(alpha)
+    return np.asarray(qp.times(support.tolist(), alpha[support]) + qp.linear)
+
+
+def _without_weight(problem: Problem, balls: Arithmetic, tick: Tick) -> Optimum | None:
+    """The exact optimum if it has w = 0, which rounding can only come near.
+
+    Then Σαy is 0 at each distinct point. Such an α is optimal for every kernel, so look for
+    it with the rational kernel that is 1 on equal points and 0 elsewhere.
+    """
+    columns: dict[Hashable, int] = {}
+    indices = [columns.setdefault(key, len(columns)) for key in row_keys(problem.points)]
+    counted = problem.costs > 0
+    if len(set(problem.y[counted])) == 2 and len(columns) == problem.n:
+        return None
+    one_hot = sparse.csr_array((np.ones(problem.n), indices, np.arange(problem.n + 1)))
+    simpler = problem.replace(X=one_hot, kernel=Linear())
+    alpha = _exact_outcome(simpler, np.zeros(problem.n), tick).alpha
+    optimum = certify(problem, alpha, balls, Fraction(0))
+    return optimum if optimum is not None and optimum.objective.width == 0 else None

@@ -1,0 +1,172 @@
+"""`solve`: search in the cheapest arithmetic that may do, certify, and escalate."""
+
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+
+import numpy as np
+
+from svmref.arithmetic.balls import BALLS, FLOATS
+from svmref.arithmetic.rationals import Array, exact_sum, float_array, nearest_float, number
+from svmref.errors import InputError, Interrupted, NotConverged, Undecided
+from svmref.kernels import Linear
+from svmref.kernels.points import GramRows
+from svmref.oracle.certify import certify, is_within
+from svmref.oracle.optimum import Optimum
+from svmref.oracle.precise import (
+    exact_is_cheap,
+    exact_optimum,
+    refuse_coinciding_rows,
+    rounded_optima,
+)
+from svmref.oracle.shift import choose_shift
+from svmref.oracle.watch import OutOfTime, Progress, Watch
+from svmref.problems.problem import Problem, require_problem
+from svmref.solvers.qp import dual_hessian, solve_qp
+from svmref.solvers.repair import feasible_floats, snapped
+
+SMALL_ROWS = 300
+"""Up to here cvxopt starts the search and rationals or balls finish it. Beyond, floats go first."""
+MAX_PRECISE_ENTRIES = 10_000_000
+"""The most entries of Q that the search holds as rationals: about 2 GB."""
+_SHIFT_EFFECT = Fraction(1, 1000)
+"""A shift that can move a margin by more than this may be what separates the data."""
+
+
+def solve(
+    problem: Problem,
+    *,
+    rtol: float | Fraction = 1e-9,
+    exact: bool | None = None,
+    time_limit: float | None = None,
+    progress: Callable[[Progress], None] | None = None,
+) -> Optimum:
+    """The certified optimum of `problem`.
+
+    Args:
+        rtol: the objective's interval has hi − lo ≤ rtol·lo.
+        exact: True for the exact rational optimum, which needs a rational kernel.
+            False never insists on it, and None takes it where it is cheap.
+        time_limit: seconds after which the search stops.
+        progress: called a few times a second.
+
+    Raises:
+        NotSeparable: a hard margin is impossible; it carries the certificate.
+        Undecided: rtol was not reached; it carries the best enclosure.
+        KeyboardInterrupt: on Ctrl-C, with the best `Optimum` so far as its `best`.
+    """
+    require_problem(problem)
+    tolerance = _tolerance(problem, rtol, exact)
+    if time_limit is not None and number(time_limit, "time_limit") <= 0:
+        raise InputError(f"time_limit must be positive, not {time_limit}")
+    problem = with_legal_kernel(problem)
+    if exact and problem.shift > 0:
+        raise Undecided(
+            "the precomputed kernel is positive semidefinite only after a shift of "
+            f"{nearest_float(problem.shift):.3g}, so it has no exact optimum of its own"
+        )
+    watch = Watch(time_limit, progress)
+    try:
+        for optimum in _attempts(problem, tolerance, exact, watch):
+            if optimum is not None and is_within(optimum.objective, tolerance):
+                return _independent_of_shift(optimum)
+            watch.keep(optimum)
+        reason = "the search ran out of precision"
+    except OutOfTime:
+        reason = f"the time limit of {time_limit:g} s ran out"
+        _certify_latest(problem, watch)
+    except Undecided as error:
+        reason = str(error)
+    except KeyboardInterrupt:
+        _certify_latest(problem, watch)
+        raise Interrupted(best=watch.best) from None
+    best = watch.best if watch.best and not _hangs_on_shift(watch.best) else None
+    known = f"; the objective is in {best.objective}" if best else ""
+    raise Undecided(reason + known, best=best)
+
+
+def with_legal_kernel(problem: Problem) -> Problem:
+    """`problem`, with a precomputed kernel shifted just enough to be positive semidefinite."""
+    points = problem.points
+    if not isinstance(points, GramRows) or points.shift > 0:
+        return problem
+    return problem.shifted(choose_shift(points.matrix, points.epsilon))
+
+
+def _tolerance(problem: Problem, rtol: object, exact: object) -> Fraction:
+    tolerance = Fraction(number(rtol, "rtol"))
+    if exact not in (True, False, None):
+        raise InputError(f"exact must be True, False or None, not {exact!r:.60}")
+    if exact and not problem.kernel.is_rational:
+        raise InputError("exact=True needs a rational kernel; a Gaussian's optimum is irrational")
+    if tolerance < 0 or (tolerance == 0 and not problem.kernel.is_rational):
+        raise InputError(f"rtol must be positive, not {rtol}")
+    return Fraction(0) if exact else tolerance
+
+
+def _attempts(
+    problem: Problem, rtol: Fraction, exact: bool | None, watch: Watch
+) -> Iterator[Optimum | None]:
+    """Ever more costly tries, each starting from the one before."""
+    rational = problem.kernel.is_rational
+    if not rational:
+        refuse_coinciding_rows(problem)
+    if problem.n <= SMALL_ROWS:
+        start = _cvxopt_start(problem)
+    else:
+        from svmref.solvers.finders import find
+
+        watch.stage = "searching in floats"
+        for alpha in find(problem, rtol=max(float(rtol), 1e-12), tick=watch.tick):
+            optimum = certify(problem, feasible_floats(problem, alpha), FLOATS, rtol)
+            watch.keep(optimum)
+            yield optimum if rtol > 0 else None
+        start = np.zeros(problem.n) if watch.best is None else watch.best.alpha
+    _require_room(problem, start)
+    # Rounding the kernel makes any data separable, so only exact arithmetic can refute that.
+    maybe_inseparable = problem.is_hard.any() and not start.any()
+    if rational and (
+        rtol == 0 or maybe_inseparable or (exact is None and exact_is_cheap(problem, start))
+    ):
+        watch.stage = "solving in rationals"
+        yield exact_optimum(problem, start, watch.tick)
+        return
+    watch.stage = "solving in high precision"
+    for optimum in rounded_optima(problem, start, rtol, watch.tick):
+        yield exact_optimum(problem, start, watch.tick) if rational and not optimum else optimum
+
+
+def _cvxopt_start(problem: Problem) -> Array:
+    """cvxopt's α, moved onto the bounds that it is heading for; 0 where cvxopt fails."""
+    try:
+        solution = solve_qp(problem, tol=1e-7)
+    except NotConverged:
+        return np.zeros(problem.n)
+    multiplier = solution.b if problem.bias == "free" else 0.0
+    with np.errstate(all="ignore"):
+        slopes = dual_hessian(problem) @ solution.alpha - 1 + multiplier * problem.y
+        return np.nan_to_num(snapped(problem, solution.alpha, slopes), posinf=0.0)
+
+
+def _require_room(problem: Problem, start: Array) -> None:
+    needed = start > 0
+    if problem.kernel == Linear():
+        needed &= start < float_array(problem.caps)
+    if problem.n * np.count_nonzero(needed) > MAX_PRECISE_ENTRIES:
+        raise Undecided("floats do not reach this accuracy, and the problem is too large for more")
+
+
+def _certify_latest(problem: Problem, watch: Watch) -> None:
+    latest = np.zeros(problem.n) if watch.latest is None else watch.latest
+    arithmetic = BALLS if problem.n <= SMALL_ROWS else FLOATS
+    watch.keep(certify(problem, feasible_floats(problem, latest), arithmetic, Fraction(0)))
+
+
+def _hangs_on_shift(optimum: Optimum) -> bool:
+    hard_alpha = optimum.certificate.alpha[optimum.problem.is_hard]
+    return optimum.shift > 0 and optimum.shift * exact_sum(hard_alpha) > _SHIFT_EFFECT
+
+
+def _independent_of_shift(optimum: Optimum) -> Optimum:
+    if _hangs_on_shift(optimum):
+        raise Undecided("whether the data are separable hangs on rounding in the Gram matrix")
+    return optimum

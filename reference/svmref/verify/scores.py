@@ -1,0 +1,106 @@
+"""Enclosures of ⟨w, φ(z)⟩ for w = Σ c_j φ(x_j), in any of the three arithmetics."""
+
+import math
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+from flint import arb, ctx, fmpq
+
+from svmref.arithmetic.balls import Arithmetic, ball_bounds
+from svmref.arithmetic.bounds import Bounds
+from svmref.arithmetic.interval import square_root
+from svmref.arithmetic.rationals import Array, float_array, fmpq_array, objects, rational, to_fmpq
+from svmref.errors import Undecided
+from svmref.kernels import Kernel, Linear
+from svmref.kernels.pairs import BallPairs, DiagonalPairs, ExactPairs
+from svmref.kernels.points import Points, count, row_keys, take
+from svmref.kernels.products import matrix_product, products_with, weighted_sum
+from svmref.problems.problem import Problem
+from svmref.verify.float_scores import float_diagonal, float_scores
+
+MAX_PRECISE_PAIRS = 50_000_000
+"""The most kernel values that one call computes in rationals or balls: some minutes of work."""
+_BLOCK_PAIRS = 100_000
+
+
+@dataclass(frozen=True, eq=False)
+class Expansion:
+    """w = Σ_j coefficients[j]·φ(centres[j]), with exact coefficients."""
+
+    kernel: Kernel
+    centres: Points
+    coefficients: Array
+
+    def work(self, points: Points) -> int:
+        """The kernel values that scoring `points` takes. A linear kernel goes through w."""
+        n, m = count(points), len(self.coefficients)
+        return n + m if self.kernel == Linear() else n * m
+
+    def scores(self, points: Points, arithmetic: Arithmetic) -> Bounds:
+        """⟨w, φ(z)⟩ = Σ_j c_j K(z, x_j) for each point z. Floats may raise OverflowError."""
+        if len(self.coefficients) == 0 or count(points) == 0:
+            zeros = np.zeros(count(points))
+            zeros = zeros if arithmetic.kind == "floats" else fmpq_array(zeros)
+            return Bounds(zeros, zeros)
+        if arithmetic.kind == "floats":
+            return float_scores(self.kernel, points, self.centres, float_array(self.coefficients))
+        if self.work(points) > MAX_PRECISE_PAIRS:
+            raise Undecided(
+                f"floats do not settle this, and {self.work(points):,} kernel values in "
+                f"{arithmetic} arithmetic are past the limit of {MAX_PRECISE_PAIRS:,}"
+            )
+        if self.kernel.is_rational or arithmetic.kind == "exact":
+            exact = self._exact_scores(points)
+            return Bounds(exact, exact)
+        with ctx.workprec(arithmetic.bits):
+            return ball_bounds(self._merged()._ball_scores(points), arithmetic.bits)
+
+    def _exact_scores(self, points: Points) -> Array:
+        coefficients = fmpq_array(self.coefficients)
+        if self.kernel == Linear():
+            return products_with(points, weighted_sum(self.centres, coefficients))
+        grams = map(self.kernel.evaluate, self._blocks(points))
+        return np.concatenate([matrix_product(gram, coefficients[:, None])[:, 0] for gram in grams])
+
+    def _ball_scores(self, points: Points) -> Array:
+        if len(self.coefficients) == 0:
+            return objects([arb(0)] * count(points))
+        coefficients = objects(map(arb, fmpq_array(self.coefficients)))
+        grams = (self.kernel.evaluate(BallPairs(pairs)) for pairs in self._blocks(points))
+        return np.concatenate([gram @ coefficients for gram in grams])
+
+    def _blocks(self, points: Points) -> Iterator[ExactPairs]:
+        rows = np.arange(count(points))
+        height = max(_BLOCK_PAIRS // len(self.coefficients), 64)
+        for start in range(0, len(rows), height):
+            yield ExactPairs(take(points, rows[start : start + height]), self.centres)
+
+    def _merged(self) -> "Expansion":
+        """The same w with each repeated centre once, so that what cancels is exactly 0."""
+        first: dict[Hashable, int] = {}
+        totals = np.full(len(self.coefficients), fmpq(0), dtype=object)
+        for row, key in enumerate(row_keys(self.centres)):
+            totals[first.setdefault(key, row)] += to_fmpq(self.coefficients[row])
+        kept = np.flatnonzero(totals)
+        return Expansion(self.kernel, take(self.centres, kept), totals[kept])
+
+
+def expansion_of(problem: Problem, alpha: Array) -> Expansion:
+    """w(α) = Σ α_i y_i φ(x_i)."""
+    support = np.flatnonzero(alpha)
+    signed = np.where(problem.y[support] > 0, alpha[support], -alpha[support])
+    return Expansion(problem.kernel, take(problem.points, support), signed)
+
+
+def widened(scores: Bounds, kernel: Kernel, points: Points, radius: Fraction) -> Bounds:
+    """The scores of any w within `radius` of the one scored: each moves by ≤ radius·√K(z, z)."""
+    if radius == 0:
+        return scores
+    if scores.is_exact:
+        diagonal = kernel.evaluate(DiagonalPairs(points))
+        norms = fmpq_array(objects(square_root(rational(value)).hi for value in diagonal))
+    else:
+        norms = np.nextafter(np.sqrt(float_diagonal(kernel, points)), math.inf)
+    return scores + Bounds(-norms, norms) * radius

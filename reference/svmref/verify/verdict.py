@@ -1,0 +1,115 @@
+"""A verdict, and the one rule by which a measurement becomes one."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Literal, TypeAlias
+
+from svmref.arithmetic.interval import Interval
+from svmref.arithmetic.rationals import Extended, is_infinite, nearest_float
+
+Status: TypeAlias = Literal["pass", "fail", "inconclusive"]
+Criterion: TypeAlias = Literal["kkt", "gap", "decision"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Verdict:
+    """What `check` found. It is true only on a pass, and `str` explains it.
+
+    Attributes:
+        condition: a short name for what was measured, such as "box" or "margin".
+        detail: the same in a sentence.
+        row: the training row at which the measurement is worst, from 0; None if it has none.
+        measured: on a pass, at least the true value; on a fail, at most.
+        allowed: the threshold that `measured` was compared with.
+        allowance: the rounding allowance A, where the verdict needed it.
+        objective: the candidate's primal objective, where it was at hand.
+        optimum: the certified optimal objective, where it was at hand.
+        cause: a likely cause of a fail: a mistake under which the same answer would pass.
+    """
+
+    status: Status
+    criterion: Criterion
+    condition: str
+    detail: str
+    row: int | None = None
+    measured: float | None = None
+    allowed: float | None = None
+    allowance: float | None = None
+    objective: Interval | None = None
+    optimum: Interval | None = None
+    cause: str | None = None
+
+    def __bool__(self) -> bool:
+        return self.status == "pass"
+
+    @property
+    def message(self) -> str:
+        """The explanation, without the status."""
+        parts = [self.detail if self.row is None else f"row {self.row}: {self.detail}"]
+        if self.measured is not None:
+            parts.append(f"Measured {self.measured:.6g}, allowed {self.allowed:.6g}")
+        if self.status == "inconclusive" and self.allowance is not None:
+            parts.append(f"Rounding at the declared precision can explain {self.allowance:.3g}")
+        if self.objective is not None and self.optimum is not None:
+            mine, best = (nearest_float(each.hi) for each in (self.objective, self.optimum))
+            parts.append(f"Objective {mine:.12g}, certified optimum {best:.12g}")
+        if self.cause is not None:
+            parts.append(f"Likely cause: {self.cause}")
+        return ". ".join(parts) + "."
+
+    def __str__(self) -> str:
+        return f"{self.status} ({self.criterion}): {self.message}"
+
+
+@dataclass(frozen=True)
+class Measurement:
+    """An enclosure of how far a candidate is from one condition."""
+
+    condition: str
+    detail: str
+    value: Interval
+    row: int | None = None
+
+
+def grade(
+    criterion: Criterion, measurement: Measurement, tol: Fraction, allowance: Callable[[], Extended]
+) -> Verdict | None:
+    """Pass up to tol + min(A, tol), fail beyond tol + A, and inconclusive between.
+
+    None if the enclosure straddles a threshold: a tighter one is needed.
+    """
+    value = measurement.value
+    if value.hi <= tol:
+        return verdict_on(criterion, "pass", measurement, tol)
+    rounding = allowance()
+    passing = tol + min(rounding, tol)
+    failing = rounding if is_infinite(rounding) else tol + rounding
+    if value.hi <= passing:
+        return verdict_on(criterion, "pass", measurement, passing, rounding)
+    if value.lo > failing:
+        return verdict_on(criterion, "fail", measurement, failing, rounding)
+    if passing < value.lo and value.hi <= failing:
+        return verdict_on(criterion, "inconclusive", measurement, passing, rounding)
+    return None
+
+
+def verdict_on(
+    criterion: Criterion,
+    status: Status,
+    measurement: Measurement,
+    allowed: Extended,
+    allowance: Extended | None = None,
+) -> Verdict:
+    """The verdict that reports `measurement` with this status."""
+    value = measurement.value
+    return Verdict(
+        status=status,
+        criterion=criterion,
+        condition=measurement.condition,
+        detail=measurement.detail,
+        row=measurement.row,
+        measured=nearest_float(value.hi if status == "pass" else value.lo),
+        allowed=nearest_float(allowed),
+        allowance=None if allowance is None else nearest_float(allowance),
+    )
