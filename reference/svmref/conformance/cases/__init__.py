@@ -1,0 +1,6 @@
+"""The fixed cases of the conformance suite."""
+
+from svmref.conformance.cases.building import case_for
+from svmref.conformance.cases.catalog import SUITE_VERSION, fixed_cases
+
+__all__ = ["SUITE_VERSION", "case_for", "fixed_cases"]

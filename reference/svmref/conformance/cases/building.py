@@ -1,0 +1,94 @@
+"""From an input to a case."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from svmref.conformance.case import (
+    TERMINATION,
+    Case,
+    KernelTask,
+    MulticlassTask,
+    Outcome,
+    Part,
+    PerceptronTask,
+    Settings,
+    Subject,
+    Task,
+)
+from svmref.conformance.cases.samples import Sample
+from svmref.conformance.judges.kernels import judge_values
+from svmref.conformance.judges.perceptrons import judge_trace
+from svmref.conformance.judges.svm import judge_fit, judge_termination
+from svmref.conformance.judges.voting import judge_votes
+from svmref.kernels import Gaussian, Kernel, Linear, Polynomial
+from svmref.problems.problem import Problem
+
+Cases: TypeAlias = Iterator[Case]
+Judge: TypeAlias = Callable[[Subject, Settings], Outcome]
+
+PLAIN = "plain"
+RELATION = "relation"
+
+STANDARD_KERNELS: tuple[tuple[str, Kernel], ...] = (
+    ("linear", Linear()),
+    ("polynomial", Polynomial(2, gamma=0.5, coef0=1.5)),
+    ("gaussian", Gaussian(0.7)),
+)
+
+
+def make_case(name: str, hunts: str, task: Task, judge: Judge, *tags: str) -> Case:
+    """The case with the id "part/name"."""
+    part = _part(task)
+    return Case(f"{part}/{name}", part, hunts, lambda: task, judge, frozenset(tags))
+
+
+def svm(name: str, hunts: str, sample: Sample, **options: Any) -> Case:
+    """One fit of `Problem(X, y, **options)`."""
+    problem = Problem(*sample, **options)
+    return make_case(name, hunts, problem, partial(judge_fit, problem), *plain_tag(problem))
+
+
+def termination(name: str, hunts: str, sample: Sample, **options: Any) -> Case:
+    """One fit that a solver may give up on, provided that it says so."""
+    problem = Problem(*sample, **options)
+    judge = partial(judge_termination, problem)
+    return make_case(name, hunts, problem, judge, TERMINATION, *plain_tag(problem))
+
+
+def case_for(task: Task) -> Case:
+    """A case that judges the answer to any one input."""
+    judge: Judge
+    if isinstance(task, KernelTask):
+        judge = partial(judge_values, task)
+    elif isinstance(task, PerceptronTask):
+        judge = partial(judge_trace, task)
+    elif isinstance(task, MulticlassTask):
+        judge = partial(judge_votes, task)
+    else:
+        judge = partial(judge_fit, task)
+    return make_case("given", "any wrong answer to this input", task, judge)
+
+
+def plain_tag(*problems: Problem) -> tuple[str, ...]:
+    """The tag "plain", if all the problems are plain C-SVC."""
+    return (PLAIN,) if all(map(_is_plain, problems)) else ()
+
+
+def _is_plain(problem: Problem) -> bool:
+    """Dense data, a free bias, hinge loss, one finite C and one of the three usual kernels."""
+    return (
+        isinstance(problem.X, np.ndarray)
+        and isinstance(problem.kernel, Linear | Polynomial | Gaussian)
+        and (problem.bias, problem.loss) == ("free", "hinge")
+        and np.ndim(problem.C) == 0
+        and bool(problem.is_soft.all())
+    )
+
+
+def _part(task: Task) -> Part:
+    if isinstance(task, KernelTask):
+        return "kernel"
+    return "perceptron" if isinstance(task, PerceptronTask) else "svm"

@@ -1,0 +1,71 @@
+"""The fixed cases, in the order in which they run: small ones first, endless ones last."""
+
+from functools import cache
+
+from svmref.conformance.case import Case
+from svmref.conformance.cases import (
+    conditions,
+    convergence,
+    formulations,
+    kernel_part,
+    multiclass,
+    numerics,
+    parameters,
+    perceptron_part,
+    relations,
+    sizes,
+)
+from svmref.errors import InputError
+
+SUITE_VERSION = 1
+"""The newest version. A released case never changes; a new one has a higher `since`."""
+
+_FAMILIES = (
+    conditions.basics,
+    conditions.box,
+    conditions.bias,
+    conditions.curvature,
+    conditions.repeats,
+    conditions.labels,
+    parameters.polynomial,
+    parameters.gaussian,
+    numerics.scale,
+    numerics.small_alpha,
+    numerics.precision,
+    sizes.columns,
+    formulations.weights,
+    formulations.hard_margin,
+    formulations.sparse_rows,
+    parameters.precomputed,
+    parameters.expressions,
+    formulations.other_formulations,
+    multiclass.voting,
+    relations.equivalences,
+    relations.batches,
+    relations.sequences,
+    sizes.rows,
+    convergence.shrinking,
+    convergence.slow,
+    convergence.endless,
+    kernel_part.values,
+    kernel_part.numerics,
+    kernel_part.tiles,
+    kernel_part.structure,
+    kernel_part.closure,
+    perceptron_part.traces,
+    perceptron_part.theorems,
+)
+
+
+def fixed_cases(version: int | None = None) -> tuple[Case, ...]:
+    """The cases of one version of the suite, by default the newest."""
+    if version is None:
+        version = SUITE_VERSION
+    if isinstance(version, bool) or version not in range(1, SUITE_VERSION + 1):
+        raise InputError(f"there is no suite version {version!r}; the newest is {SUITE_VERSION}")
+    return tuple(case for case in _every_case() if case.since <= version)
+
+
+@cache
+def _every_case() -> tuple[Case, ...]:
+    return tuple(case for family in _FAMILIES for case in family())

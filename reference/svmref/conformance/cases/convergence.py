@@ -1,0 +1,62 @@
+"""SVM cases that take a decomposition method many steps: stopping rules, shrinking, stalls."""
+
+import math
+
+import numpy as np
+
+from svmref.conformance.cases.building import Cases, svm, termination
+from svmref.conformance.cases.dice import bell, uniform
+from svmref.conformance.cases.samples import UNIT, Sample, blobs, mixed_labels, noise, rings, table
+from svmref.kernels import Gaussian, Polynomial
+
+
+def slow() -> Cases:
+    """Up to some ten thousand steps of SMO."""
+    hunts = "a silent cap on iterations, or a stop when progress looks small"
+    # The optimum is α = (C/2, C, C/2), and no step on a pair moves α by more than 2.
+    for C in (10, 300, 3000, 25000):
+        yield svm(f"slow/flat-direction-c-{C}", hunts, table([0, 1, 2], "+-+"), C=C)
+    yield svm("slow/overlap-c-1000", hunts, blobs("slow", 14), C=1000)
+    hunts = "a gradient that drifts, or a cache that goes stale, over many passes"
+    yield svm("slow/gaussian-120", hunts, noise("slow/120", 120, 2), kernel=Gaussian(4.0), C=100)
+    yield svm("slow/gaussian-400", hunts, noise("slow/400", 400, 4), kernel=Gaussian(2.0), C=30)
+    kernel = Polynomial(3, coef0=1.0)
+    yield svm("slow/polynomial-80", hunts, rings("slow/80", 80), kernel=kernel, C=20)
+
+
+def shrinking() -> Cases:
+    """Rows that look settled for a long time, and are not."""
+    hunts = "shrinking that never looks at a row again, or does not rebuild its gradient"
+    for n, C in ((12, 300), (30, 1000), (60, 300), (150, 100), (400, 30), (1100, 10)):
+        yield svm(f"shrinking/late-feature-{n}", hunts, late_feature(f"shrinking/{n}", n), C=C)
+
+
+def late_feature(name: str, n: int) -> Sample:
+    """A loud, unreliable feature and a faint, reliable one, on which w grows only slowly.
+
+    A few rows are far on the right side of the first and on the wrong side of the second.
+    They have α = 0 and a wide margin until w has turned, late in the run.
+    """
+    y = mixed_labels(name, n)
+    loud = y * 500 + bell(f"{name}/loud", UNIT, n)
+    faint = y * uniform(f"{name}/faint", 20, 60, n)
+    sleepers = np.arange(n) % 11 == 5
+    loud[sleepers] = y[sleepers] * uniform(f"{name}/far", 4000, 6000, n)[sleepers]
+    faint[sleepers] = -faint[sleepers] // 2
+    return Sample(np.column_stack([loud, faint]) / UNIT, y)
+
+
+def endless() -> Cases:
+    """Problems on which giving up is honest, and returning as if solved is not."""
+    hunts = "an answer to a hard-margin problem that has none, or an endless search for one"
+    twins = table([(1, 2), (1, 2), (0, 1)], "+-+")
+    yield termination("termination/contradiction", hunts, twins, C=math.inf)
+    yield termination("termination/not-separable", hunts, table([0, 1, 2], "+-+"), C=math.inf)
+    needs_bias = table([1, 2], "-+")
+    yield termination("termination/needs-a-bias", hunts, needs_bias, C=math.inf, bias="none")
+    hunts = "a solver that stalls, or reaches its cap on iterations and reports success"
+    alternating = table([10, 11, 12, 13], "-+-+")
+    yield termination("termination/stall", hunts, alternating, kernel=Polynomial(4))
+    yield termination(
+        "termination/stall-without-bias", hunts, table([1e4, 10001], "-+"), bias="none"
+    )

@@ -1,0 +1,105 @@
+"""Labelled points for the fixed cases.
+
+Coordinates are drawn as whole thousandths and divided once, so no library's rounding enters them.
+A changed bit here changes a released suite: add a function instead.
+"""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from svmref.conformance.cases.dice import Integers, bell, shuffled, uniform
+
+UNIT = 1000
+
+
+class Sample(NamedTuple):
+    """Points and their labels ±1."""
+
+    X: Any
+    y: Integers
+
+    def rows(self, order: Any) -> "Sample":
+        """These rows, in this order."""
+        return Sample(self.X[order], self.y[order])
+
+    def followed_by(self, other: "Sample") -> "Sample":
+        """The rows of both."""
+        return Sample(np.vstack([self.X, other.X]), np.concatenate([self.y, other.y]))
+
+
+def signs(pattern: str) -> Integers:
+    """The labels that a string such as "+-+" spells."""
+    return np.array([{"+": 1, "-": -1}[sign] for sign in pattern], dtype=np.int64)
+
+
+def table(points: Sequence[Any], pattern: str) -> Sample:
+    """Points written out, as rows or as numbers on a line."""
+    return Sample(np.array(points, dtype=float).reshape(len(pattern), -1), signs(pattern))
+
+
+def mixed_labels(name: str, n: int, positives: int | None = None) -> Integers:
+    """n labels in no order, by default half of them +1."""
+    wanted = n // 2 if positives is None else positives
+    return np.where(shuffled(f"{name}/labels", n) < wanted, 1, -1)
+
+
+def blobs(name: str, n: int, d: int = 2, *, positives: int | None = None) -> Sample:
+    """Two overlapping clouds of deviation 1, whose centres are off the origin."""
+    y = mixed_labels(name, n, positives)
+    return Sample((bell(name, UNIT, n, d) + 600 * y[:, None] + 300) / UNIT, y)
+
+
+def separated(name: str, n: int, d: int = 2, *, margin: int = 300) -> Sample:
+    """Clouds with the first coordinate at least `margin` thousandths on either side of 0.4."""
+    y = mixed_labels(name, n)
+    X = bell(name, UNIT, n, d)
+    X[:, 0] = 400 + y * (np.abs(X[:, 0]) + margin)
+    return Sample(X / UNIT, y)
+
+
+def rings(name: str, n: int) -> Sample:
+    """A disc of +1 inside a field of −1, with a blurred edge."""
+    X = uniform(name, -1500, 1500, n, 2)
+    blurred = X + bell(f"{name}/blur", 150, n, 2)
+    return Sample(X / UNIT, np.where((blurred * blurred).sum(axis=1) < 1100**2, 1, -1))
+
+
+def noise(name: str, n: int, d: int) -> Sample:
+    """Points in [−1, 1]^d whose labels mean nothing, so that nearly all become support vectors."""
+    return Sample(uniform(name, -UNIT, UNIT, n, d) / UNIT, mixed_labels(name, n))
+
+
+def grid(name: str, n: int, d: int = 2, *, reach: int = 3) -> Sample:
+    """Small whole numbers, noisily labelled: full of ties and repeated rows."""
+    X = uniform(name, -reach, reach, n, d)
+    lean = X.sum(axis=1) + uniform(f"{name}/lean", -reach, reach, n)
+    return Sample(X.astype(float), np.where(lean > 0, 1, -1))
+
+
+def documents(name: str, n: int, d: int) -> Sample:
+    """A dense table of which about a quarter is not zero; every seventh row is empty."""
+    X, y = blobs(name, n, d)
+    kept = uniform(f"{name}/kept", 0, 3, n, d) == 0
+    kept[3::7] = False
+    return Sample(np.where(kept, X, 0.0), y)
+
+
+def costs(name: str, n: int, choices: Sequence[float]) -> Any:
+    """One of `choices` for each row."""
+    return np.array(choices, dtype=float)[uniform(f"{name}/costs", 0, len(choices) - 1, n)]
+
+
+def csr(rows: Sequence[Sequence[tuple[int, float]]], width: int) -> sparse.csr_array:
+    """A CSR matrix with exactly these (column, value) entries, repeated or unsorted as they are."""
+    columns = np.array([column for row in rows for column, _ in row], dtype=np.int32)
+    values = np.array([value for row in rows for _, value in row], dtype=float)
+    starts = np.cumsum([0, *map(len, rows)], dtype=np.int32)
+    return sparse.csr_array((values, columns, starts), shape=(len(rows), width))
+
+
+def entries(X: Any) -> list[list[tuple[int, float]]]:
+    """The (column, value) pairs of each row of a dense table, without its zeros."""
+    return [[(j, value) for j, value in enumerate(row) if value] for row in X.tolist()]

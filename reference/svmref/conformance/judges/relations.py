@@ -1,0 +1,102 @@
+"""Relations between runs. They need no optimum: each run's own duality gap bounds its error."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from svmref.arithmetic.rationals import Array
+from svmref.conformance.case import Outcome, Settings, Subject
+from svmref.conformance.judges.outcomes import PASSED, worst_excess
+from svmref.conformance.judges.scores import distance_to_optimum, distances, scores_of
+from svmref.conformance.judges.svm import fit_and_judge
+from svmref.problems.problem import Problem
+
+SCORE_SLACK = 2
+"""A reported score may be this many tol from its model's: tol, and a rounding allowance ≤ tol."""
+
+
+@dataclass(frozen=True, eq=False)
+class Relation:
+    """Two problems whose optima have f(z) = sign·f′(z′) for matching rows of the two tables.
+
+    `change` says in a few words how the second problem differs.
+    """
+
+    change: str
+    first: Problem
+    second: Problem
+    first_points: Any
+    second_points: Any
+    sign: int = 1
+
+
+def judge_relation(relation: Relation, subject: Subject, settings: Settings) -> Outcome:
+    """Each run keeps its promise, and their scores agree as closely as their gaps demand."""
+    scores, radii = [], []
+    runs = ((relation.first, relation.first_points), (relation.second, relation.second_points))
+    for problem, points in runs:
+        candidate, outcome = fit_and_judge(problem, subject, settings)
+        if candidate is None or not outcome.verdict:
+            return outcome if problem is relation.first else _only_after(relation.change, outcome)
+        scores.append(scores_of(problem, candidate, outcome.verdict, points, settings.precision))
+        radii.append(distance_to_optimum(problem, candidate, outcome.verdict, settings.precision))
+    return compare_scores(relation, scores[0] - relation.sign * scores[1], sum(radii), settings.tol)
+
+
+def compare_scores(relation: Relation, differences: Array, radius: float, tol: float) -> Outcome:
+    """With ‖w − w′‖ ≤ radius, d = f − f′ has |d(z) − d(z₀)| ≤ radius·‖φ(z) − φ(z₀)‖.
+
+    Taking differences between two points removes the biases, which need not be equal.
+    """
+    points = relation.first_points
+    allowed = radius * distances(relation.first.kernel, points, points) + 4 * SCORE_SLACK * tol
+    measured = np.abs(differences[:, None] - differences)
+    (i, j), excess = worst_excess(measured, allowed)
+    if excess <= 1:
+        return PASSED
+    message = (
+        f"with {relation.change}, f(z) − f(z₀) changes by {measured[i, j]:.3g} for "
+        f"z = {points[i].tolist()} and z₀ = {points[j].tolist()}; "
+        f"the two runs' own gaps allow {allowed[i, j]:.3g}"
+    )
+    cause = f"scores change with {relation.change}"
+    return Outcome("fail", message, cause=cause, excess=excess, task=relation.second)
+
+
+def judge_batch(problem: Problem, Z: Array, subject: Subject, settings: Settings) -> Outcome:
+    """A point's score is the same in a large batch, at another place in it, and alone."""
+    candidate, outcome = fit_and_judge(problem, subject, settings)
+    if candidate is None or outcome.status != "pass":
+        return outcome
+    if candidate.decision is None:
+        return Outcome("skipped", "the answer has no decision function", cause="unsupported")
+    together, n = candidate.decision(Z), len(Z)
+    allowed = 2 * SCORE_SLACK * settings.tol
+    singles = [np.array([row]) for row in (0, n // 2, n - 1)]
+    for rows in (*singles, np.arange(n - 2, n), np.arange(n)[::-1]):
+        again = candidate.decision(Z[rows])
+        (k,), excess = worst_excess(np.abs(again - together[rows]), allowed)
+        if excess > 1:
+            message = (
+                f"the point {Z[rows[k]].tolist()} scores {together[rows[k]]} as row {rows[k]} of "
+                f"{n}, but {again[k]} as row {k} of {len(rows)}; they may differ by {allowed:g}"
+            )
+            return Outcome("fail", message, cause="a score depends on its batch", excess=excess)
+    return PASSED
+
+
+def judge_sequence(problems: Sequence[Problem], subject: Subject, settings: Settings) -> Outcome:
+    """Each of several fits in one process is right, whatever came before it."""
+    for earlier, problem in enumerate(problems):
+        _, outcome = fit_and_judge(problem, subject, settings)
+        if outcome.status != "pass":
+            return _only_after("an earlier fit", outcome) if earlier else outcome
+    return PASSED
+
+
+def _only_after(change: str, outcome: Outcome) -> Outcome:
+    if outcome.status != "fail":
+        return outcome
+    return replace(outcome, message=f"Right at first, but wrong with {change}:\n{outcome.message}")

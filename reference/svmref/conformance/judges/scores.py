@@ -1,0 +1,55 @@
+"""A candidate's scores at fresh points, and how far they can be from the optimum's."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from svmref.arithmetic.balls import BALLS
+from svmref.arithmetic.rationals import Array, float_array, nearest_float
+from svmref.kernels import Kernel
+from svmref.kernels.points import as_points
+from svmref.oracle.model import read_model
+from svmref.problems.candidate import Candidate
+from svmref.problems.problem import Problem
+from svmref.solvers.repair import feasible_floats
+from svmref.verify.duality import duality_gap, imbalance
+from svmref.verify.scores import expansion_of
+from svmref.verify.verdict import Verdict
+
+
+def scores_of(
+    problem: Problem, candidate: Candidate, verdict: Verdict, Z: Any, precision: str
+) -> Array:
+    """f(z) by the candidate's own decision function, or else from its coefficients."""
+    if candidate.decision is not None:
+        return np.asarray(candidate.decision(Z))
+    model = read_model(problem, candidate, verdict.criterion, precision)
+    points = as_points(problem.kernel, Z, like=problem.points)
+    return float_array((next(iter(model.forms.values())).scores(points, BALLS) + model.b).lo)
+
+
+def distance_to_optimum(
+    problem: Problem, candidate: Candidate, verdict: Verdict, precision: str
+) -> float:
+    """A bound on ‖w − w*‖ for a candidate that passed: √(2·gap), by strong convexity.
+
+    Under "kkt" the gap is the candidate's own duality gap. Under "decision" the promise is about
+    the scores themselves, and nothing is added for w.
+    """
+    if verdict.objective is not None and verdict.optimum is not None:
+        return math.sqrt(2 * max(nearest_float((verdict.objective - verdict.optimum).hi), 0))
+    if verdict.criterion != "kkt":
+        return 0.0
+    model = read_model(problem, candidate, "kkt", precision)
+    assert model.alpha is not None
+    alpha = feasible_floats(problem, model.alpha)
+    b = imbalance(problem, alpha) if problem.bias == "penalized" else model.b
+    scores = expansion_of(problem, alpha).scores(problem.points, BALLS) + b
+    return math.sqrt(2 * nearest_float(duality_gap(problem, alpha, scores.signed(problem.y))))
+
+
+def distances(kernel: Kernel, Z: Any, X: Any) -> Array:
+    """‖φ(z) − φ(x)‖ for each pair, with room for the rounding of K(z,z) + K(x,x) − 2K(z,x)."""
+    norms = kernel.gram(Z).diagonal()[:, None] + kernel.gram(X).diagonal()
+    return np.asarray(np.sqrt(np.maximum(norms * (1 + 2.0**-30) - 2 * kernel.gram(Z, X), 0)))

@@ -1,0 +1,123 @@
+"""One fit, judged by `check`; or a claim that the data are not separable, judged by the oracle."""
+
+from dataclasses import replace
+from functools import lru_cache
+
+from svmref.arithmetic.rationals import float_array, nearest_float
+from svmref.conformance.case import Garbage, Outcome, Settings, Subject
+from svmref.conformance.judges.outcomes import beyond_precision
+from svmref.errors import InputError, NotConverged, NotSeparable, Undecided
+from svmref.oracle.check import check
+from svmref.oracle.optimum import Optimum
+from svmref.oracle.solve import solve
+from svmref.problems.candidate import Candidate
+from svmref.problems.problem import Problem
+from svmref.verify.allowance import rounding_allowance
+from svmref.verify.verdict import Verdict
+
+UNRESOLVED = "rounding alone can move a margin by more than tol"
+
+_CONDITIONS = {
+    "balance": "Σαy is not 0",
+    "bias": "b does not fit the problem's bias",
+    "box": "α is outside [0, C]",
+    "consistency": "the model disagrees with itself",
+    "margin": "a KKT condition is broken",
+    "objective": "the objective is above the optimum",
+    "score": "the scores are not the optimum's",
+    "separability": "answers a problem that has no answer",
+    "support": "a support vector is no training row",
+}
+
+
+def judge_fit(problem: Problem, subject: Subject, settings: Settings) -> Outcome:
+    """The subject's answer to one problem."""
+    return fit_and_judge(problem, subject, settings)[1]
+
+
+def judge_termination(problem: Problem, subject: Subject, settings: Settings) -> Outcome:
+    """The same, except that a subject which says that it did not converge is excused."""
+    try:
+        return judge_fit(problem, subject, settings)
+    except NotConverged as error:
+        return Outcome("skipped", str(error), cause="gave up on a test of termination")
+
+
+def fit_and_judge(
+    problem: Problem, subject: Subject, settings: Settings
+) -> tuple[Candidate | None, Outcome]:
+    """The subject's candidate, if it gave one, and the outcome."""
+    if not is_resolved(problem, settings):
+        return None, beyond_precision(settings, UNRESOLVED)
+    try:
+        candidate = subject.fit(problem)
+    except NotSeparable:
+        return None, replace(_judge_claim(problem), task=problem)
+    try:
+        verdict = check(problem, candidate, **vars(settings))
+    except InputError as error:
+        raise Garbage(f"the answer does not fit the problem: {error}") from None
+    if verdict.status == "inconclusive" and not _resolves_objective(problem, verdict, settings):
+        return None, beyond_precision(settings, "C magnifies the margins' rounding beyond tol")
+    return candidate, _outcome(verdict, problem)
+
+
+def is_resolved(problem: Problem, settings: Settings) -> bool:
+    """Whether the rounding allowance A of the optimum is at most tol.
+
+    Then an answer near the optimum passes or fails, with nothing in between. Most problems are
+    settled without solving them: α ≤ C, and |b| is at most 1 plus the largest score.
+    """
+    if problem.loss == "hinge" and not problem.is_hard.any():
+        at_most = 2 * rounding_allowance(problem, problem.costs, 1, settings.precision)
+        if at_most <= settings.tol:
+            return True
+    try:
+        optimum = certified(problem)
+    except Undecided:
+        return False
+    return optimum is None or _allowance(optimum, settings) <= settings.tol
+
+
+@lru_cache(maxsize=512)
+def certified(problem: Problem) -> Optimum | None:
+    """The certified optimum, or None if the data are certified not to be separable."""
+    try:
+        return solve(problem)
+    except NotSeparable:
+        return None
+
+
+def _allowance(optimum: Optimum, settings: Settings) -> float:
+    return rounding_allowance(optimum.problem, optimum.alpha, optimum.b, settings.precision)
+
+
+def _resolves_objective(problem: Problem, verdict: Verdict, settings: Settings) -> bool:
+    """Under "gap", whether margins that are off by A leave the objective within tol."""
+    optimum = certified(problem) if verdict.criterion == "gap" else None
+    if optimum is None:
+        return True
+    damage = _allowance(optimum, settings) * float_array(problem.costs[problem.is_soft]).sum()
+    return bool(damage <= settings.tol * nearest_float(optimum.objective.lo))
+
+
+def _judge_claim(problem: Problem) -> Outcome:
+    cause = "wrongly claims that the data are not separable"
+    if not problem.is_hard.any():
+        message = "NotSeparable was raised, but every C is finite, so there is an optimum."
+        return Outcome("fail", message, cause=cause)
+    optimum = certified(problem)
+    if optimum is None:
+        return Outcome("pass", "NotSeparable was raised, and that is certified.")
+    message = f"NotSeparable was raised, but there is an optimum, of objective {optimum.objective}."
+    return Outcome("fail", message, cause=cause)
+
+
+def _outcome(verdict: Verdict, problem: Problem) -> Outcome:
+    if verdict:
+        return Outcome("pass", verdict.message, verdict=verdict)
+    cause = verdict.cause or _CONDITIONS.get(verdict.condition, verdict.condition)
+    if verdict.status == "inconclusive":
+        cause = "too close to tell"
+    excess = verdict.measured / verdict.allowed if verdict.measured and verdict.allowed else 0.0
+    return Outcome(verdict.status, verdict.message, cause, excess, verdict, problem)

@@ -1,0 +1,75 @@
+"""One-versus-one predictions against the certified optimum of each pair of classes.
+
+A vote counts as known only if every answer that meets the KKT conditions within tol casts it.
+A prediction fails only if it loses however the other votes fall and however ties are broken.
+"""
+
+import math
+from itertools import combinations
+
+import numpy as np
+
+from svmref.arithmetic.rationals import Array
+from svmref.conformance.case import MulticlassTask, Outcome, Settings, Subject
+from svmref.conformance.judges.outcomes import PASSED, beyond_precision
+from svmref.conformance.judges.scores import distances
+from svmref.conformance.judges.svm import UNRESOLVED, is_resolved
+from svmref.oracle.solve import solve
+from svmref.problems.problem import Problem
+
+
+def judge_votes(task: MulticlassTask, subject: Subject, settings: Settings) -> Outcome:
+    """Each predicted label is one that can have the most votes."""
+    if not all(is_resolved(problem, settings) for problem in pair_problems(task)):
+        return beyond_precision(settings, UNRESOLVED)
+    winners = possible_winners(task, tol=3 * settings.tol)  # tol, and twice the rounding allowance
+    if all(len(labels) == len(set(task.labels)) for labels in winners):
+        message = f"at tol = {settings.tol:g}, any class may win at every point"
+        return Outcome("skipped", message, cause="no vote is certain")
+    predicted = subject.multiclass(task)
+    wrong = [row for row, label in enumerate(predicted) if label not in winners[row]]
+    if not wrong:
+        return PASSED
+    row = wrong[0]
+    message = (
+        f"row {row} of Z is predicted as {predicted[row]:g}, but the votes of the optimal pairs "
+        f"elect {' or '.join(map(str, winners[row]))}; {len(wrong)} of {len(winners)} are wrong"
+    )
+    return Outcome("fail", message, cause="wrong multi-class prediction")
+
+
+def pair_problems(task: MulticlassTask) -> list[Problem]:
+    """One problem for each pair of classes that carry weight. The others lose every vote."""
+    weighted = task.C > 0
+    pairs = combinations(np.unique(task.labels[weighted]).tolist(), 2)
+    masks = [np.isin(task.labels, pair) & weighted for pair in pairs]
+    return [Problem(task.X[m], task.labels[m], kernel=task.kernel, C=task.C[m]) for m in masks]
+
+
+def possible_winners(task: MulticlassTask, *, tol: float) -> list[list[int]]:
+    """For each row of Z, the labels whose most votes reach every other label's fewest."""
+    labels = np.unique(task.labels[task.C > 0]).tolist()
+    won, lost = np.zeros((2, task.Z.shape[0], len(labels)), dtype=int)
+    for problem in pair_problems(task):
+        votes = known_votes(problem, task.Z, tol=tol)
+        for label, sign in zip(problem.classes, (-1, 1), strict=True):
+            won[:, labels.index(label)] += votes == sign
+            lost[:, labels.index(label)] += votes == -sign
+    can_win = len(labels) - 1 - lost >= won.max(axis=1, keepdims=True)
+    return [[labels[k] for k in np.flatnonzero(row)] for row in can_win]
+
+
+def known_votes(problem: Problem, Z: Array, *, tol: float) -> Array:
+    """The sign of f(z) that all answers within tol share, or 0 where they may differ.
+
+    Such an answer is optimal for margin targets within tol of 1. So r = ‖w − w*‖ has
+    r² ≤ tol·(Σα + Σα*), and Σα ≤ P* + ½‖w‖² turns this into r² ≤ 5·tol·P*/(1 − tol). The bias is
+    a quantile of the rows' residuals, so f(z) moves by at most tol + r·maxᵢ‖φ(z) − φ(xᵢ)‖.
+    """
+    if tol >= 1:
+        return np.zeros(Z.shape[0], dtype=int)
+    optimum = solve(problem)
+    radius = math.sqrt(5 * tol * float(optimum.objective.hi) / (1 - tol))
+    doubts = tol + radius * distances(problem.kernel, Z, problem.X).max(axis=1)
+    bounds = zip(optimum.decision_bounds(Z), doubts.tolist(), strict=True)
+    return np.array([(score.lo > doubt) - (score.hi < -doubt) for score, doubt in bounds])
