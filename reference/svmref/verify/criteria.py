@@ -72,7 +72,7 @@ def objective_excess(objective: Interval, optimum: Interval) -> Interval:
         return objective
     lo = math.inf if is_infinite(objective.lo) else objective.lo / optimum.hi - 1
     hi = math.inf if is_infinite(objective.hi) or optimum.lo == 0 else objective.hi / optimum.lo - 1
-    return Interval(max(lo, _ZERO), hi)
+    return Interval(max(lo, _ZERO), max(hi, _ZERO))
 
 
 def score_distance(scores: Bounds, optimal: Bounds, enclosure: Enclosure) -> Measurement:
