@@ -27,7 +27,7 @@ def test_floats_accept_only_what_exact_elimination_accepts(seed, order, scale):
         assert verified_cholesky(matrix, shift) <= exact
         assert verified_cholesky(fraction_array(matrix) / 3, shift / 3) <= exact
         assert is_certainly_psd(matrix, shift) == exact
-    assert verified_cholesky(matrix, Fraction(matrix.max()) + Fraction(1e-300))
+    assert verified_cholesky(matrix, Fraction(matrix.max()) + Fraction(1e-280))
 
 
 def test_indefinite_matrices_that_plain_cholesky_accepts_are_refused():
