@@ -11,28 +11,23 @@ A case never calls them itself. It calls a `Subject`, which turns whatever goes 
 the exceptions below.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal, Protocol, TypeAlias
+from typing import Any, Literal, Protocol, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from svmref.errors import InputError, NotConverged, SvmrefError, Undecided, Unsupported
-
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import ArrayLike, NDArray
-
-    from svmref.kernels import Kernel
-    from svmref.problems.candidate import Candidate
-    from svmref.problems.problem import Problem
-    from svmref.verify.verdict import Verdict
+from svmref.kernels import Kernel
+from svmref.problems.candidate import Candidate
+from svmref.problems.problem import Problem
+from svmref.verify.verdict import Verdict
 
 Part: TypeAlias = Literal["svm", "kernel", "perceptron"]
 Status: TypeAlias = Literal[
     "pass", "fail", "inconclusive", "skipped", "not_converged", "error", "timeout"
 ]
-Task: TypeAlias = "Problem | MulticlassTask | KernelTask | PerceptronTask"
 
 PARTS: tuple[Part, ...] = ("svm", "kernel", "perceptron")
 
@@ -84,6 +79,9 @@ class PerceptronTask:
     y: NDArray[Any]
     passes: int
     bias: bool = True
+
+
+Task: TypeAlias = Problem | MulticlassTask | KernelTask | PerceptronTask
 
 
 @dataclass(frozen=True, eq=False)

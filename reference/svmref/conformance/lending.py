@@ -13,6 +13,11 @@ from scipy import sparse
 from svmref.conformance.case import ChangedInput
 
 
+def is_sparse(value: Any) -> bool:
+    """Whether it is a scipy sparse matrix, without narrowing it to a type that has no methods."""
+    return sparse.issparse(value)
+
+
 def writable_copy(value: Any) -> Any:
     """A copy that shares nothing with `value`. numpy's copies are always writable."""
     return copy.deepcopy(value)
@@ -31,7 +36,7 @@ def require_unchanged(name: str, original: Any, loan: Any) -> None:
 
 def _data(value: Any, place: str) -> Iterator[tuple[str, Any]]:
     """The arrays and collections in a task, by the names that a user knows."""
-    if isinstance(value, np.ndarray | tuple | list) or sparse.issparse(value):
+    if isinstance(value, np.ndarray | tuple | list) or is_sparse(value):
         yield place, value
         return
     for field in ("X", "y", "C", "costs", "labels", "Z"):
@@ -42,7 +47,7 @@ def _data(value: Any, place: str) -> Iterator[tuple[str, Any]]:
 def _same(before: Any, after: Any) -> bool:
     if type(before) is not type(after):
         return False
-    if sparse.issparse(before):
+    if is_sparse(before):
         try:
             after.check_format()
         except ValueError:

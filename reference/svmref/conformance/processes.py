@@ -96,7 +96,7 @@ class Child:
 
     def _send(self, unsent: memoryview) -> memoryview:
         try:
-            return unsent[self._input.write(unsent[:_CHUNK_BYTES]) or 0 :]  # type: ignore[call-overload]
+            return unsent[self._input.write(unsent[:_CHUNK_BYTES]) or 0 :]
         except BrokenPipeError:
             return unsent[:0]
 

@@ -38,7 +38,7 @@ def pytest_suite(
     search: int = 0,
     seed: int = 0,
     save_to: str | os.PathLike[str] | None = None,
-    replay: "Replays | None" = None,
+    replay: Replays | None = None,
 ) -> Callable[..., None]:
     """A parametrised test: write `test_conformance = pytest_suite(fit)` in a test file.
 

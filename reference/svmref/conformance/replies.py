@@ -7,22 +7,22 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
 
 from svmref.conformance.case import Garbage, NotFinite, PerceptronAnswer, PerceptronTask
+from svmref.conformance.lending import is_sparse
 from svmref.problems.candidate import Candidate
 from svmref.problems.problem import Problem
 
 
 def count_rows(X: Any) -> int:
     """The number of points in an array, a sparse matrix or a sequence."""
-    return int(X.shape[0]) if sparse.issparse(X) else len(X)
+    return int(X.shape[0]) if is_sparse(X) else len(X)
 
 
 def numbers(value: Any, name: str, shape: tuple[int, ...]) -> NDArray[np.float64]:
     """A float64 copy of `value`. A vector may come as a row or a column, and a number as [b]."""
     try:
-        array = np.asarray(value.toarray() if sparse.issparse(value) else value)
+        array = np.asarray(value.toarray() if is_sparse(value) else value)
         if array.dtype.kind not in "biufO":
             raise TypeError
         if array.dtype == object and any(v is None or isinstance(v, str) for v in array.flat):
@@ -61,7 +61,7 @@ def candidate_fields(reply: Any, problem: Problem) -> dict[str, Any]:
 def _unrounded(value: Any, name: str, shape: tuple[Any, ...]) -> Any:
     """Like `numbers`, but the Fractions of an exact solver stay as they are."""
     rounded = numbers(value, name, shape)
-    given = rounded if sparse.issparse(value) else np.array(value).reshape(shape)
+    given = rounded if is_sparse(value) else np.array(value).reshape(shape)
     is_exact = given.dtype == object and all(type(v) in (int, float, Fraction) for v in given.flat)
     return (given if is_exact else rounded)[()]
 
@@ -73,7 +73,7 @@ def _support_vectors(vectors: Any, width: int | None) -> Any:
             return copy.deepcopy(vectors)
     except TypeError:
         raise Garbage(f"support_vectors must list points, not {reprlib.repr(vectors)}") from None
-    if sparse.issparse(vectors):
+    if is_sparse(vectors):
         numbers(vectors.tocsr().data, "support_vectors.data", (vectors.tocsr().nnz,))
         return vectors.copy()
     return _unrounded(vectors, "support_vectors", (count, width)) if count else np.zeros((0, width))

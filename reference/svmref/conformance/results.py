@@ -1,16 +1,12 @@
 """What a run of the suite found."""
 
-from __future__ import annotations
-
 from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, get_args
+from typing import get_args
 
 from svmref.conformance.case import Part, Settings, Status, Task
-
-if TYPE_CHECKING:
-    from svmref.verify.verdict import Verdict
+from svmref.verify.verdict import Verdict
 
 WRONG: tuple[Status, ...] = ("fail", "error", "timeout")
 UNSETTLED: tuple[Status, ...] = ("not_converged", "inconclusive")

@@ -47,7 +47,7 @@ def run_suite(
     search: int = 0,
     seed: int = 0,
     save_to: str | os.PathLike[str] | None = None,
-    replay: "Replays | None" = None,
+    replay: Replays | None = None,
     progress: Progress | None = None,
 ) -> Report:
     """Test an implementation, and report on every case of the parts that it has.

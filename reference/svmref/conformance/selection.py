@@ -10,11 +10,11 @@ from typing import Any, TypeAlias
 
 from svmref.conformance.case import PARTS, Case, Part, Task
 from svmref.conformance.case_files import read_task
-from svmref.conformance.cases.catalog import SUITE_VERSION, case_for, fixed_cases
+from svmref.conformance.cases import SUITE_VERSION, case_for, fixed_cases
 from svmref.errors import InputError
 
 Patterns: TypeAlias = str | Iterable[str] | None
-Replays: TypeAlias = "Task | str | os.PathLike[str] | Iterable[Task | str | os.PathLike[str]]"
+Replays: TypeAlias = Task | str | os.PathLike[str] | Iterable[Task | str | os.PathLike[str]]
 
 
 @dataclass(frozen=True)
@@ -44,8 +44,8 @@ def pinned_version(version: int | None) -> int:
 
 def known_ids() -> frozenset[str]:
     """Every id that a list of expected failures may name."""
-    searches = (Search(part, 0, 0) for part in PARTS)
-    return frozenset(step.id for step in (*fixed_cases(SUITE_VERSION), *searches))
+    searches = {Search(part, 0, 0).id for part in PARTS}
+    return frozenset(case.id for case in fixed_cases(SUITE_VERSION)) | searches
 
 
 def chosen_steps(
@@ -56,7 +56,7 @@ def chosen_steps(
     exclude: Patterns = None,
     search: int = 0,
     seed: int = 0,
-    replay: "Replays | None" = None,
+    replay: Replays | None = None,
 ) -> list[Step]:
     """The steps of a run, in order. A search that was asked for runs whatever `select` says."""
     for name, value in (("search", search), ("seed", seed)):
@@ -80,6 +80,8 @@ def _matching(
     """The ids that match. A pattern that matches nothing is a mistake, not an empty choice."""
     pool, ids = [*steps, *also], set()
     for pattern in [patterns] if isinstance(patterns, str) else patterns:
+        if not isinstance(pattern, str):
+            raise InputError(f"a pattern must be a string, not {pattern!r}")
         found = {step.id for step in pool if _matches(step, pattern)}
         if not found:
             close = difflib.get_close_matches(pattern, [step.id for step in pool], n=1)
@@ -108,6 +110,6 @@ def _replayed(replay: Any, parts: Sequence[Part]) -> list[Case]:
 def _replay(item: Any, number: int) -> Case:
     if isinstance(item, str | os.PathLike):
         return replace(case_for(read_task(item)), id=f"replay/{Path(item).as_posix()}")
-    if not hasattr(item, "X"):
+    if not isinstance(item, Task):
         raise InputError(f"replay takes tasks and paths, not {type(item).__name__}")
     return replace(case_for(item), id=f"replay/{number}")

@@ -2,15 +2,17 @@
 
 import math
 import re
-from dataclasses import fields
+import textwrap
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 
 from svmref import kernels
 from svmref.conformance.case import KernelTask, MulticlassTask, PerceptronTask, Settings, Task
+from svmref.conformance.lending import is_sparse
 from svmref.problems.problem import Problem
+
+LINE_WIDTH = 92
 
 _IMPORTS = {
     "Fraction": "from fractions import Fraction",
@@ -21,7 +23,7 @@ _IMPORTS = {
 
 def literal(value: Any) -> str:
     """An expression for a number, an array, a sparse matrix, a kernel or a collection of them."""
-    if sparse.issparse(value):
+    if is_sparse(value):
         stored = ", ".join(literal(a.tolist()) for a in (value.data, value.indices, value.indptr))
         return f"csr_array(({stored}), shape={value.shape})"
     if isinstance(value, np.ndarray):
@@ -31,27 +33,29 @@ def literal(value: Any) -> str:
     if isinstance(value, set | frozenset):
         return f"{{{', '.join(sorted(map(literal, value)))}}}" if value else "set()"
     if isinstance(value, kernels.Kernel):
-        return _call_source(value)
+        arguments = ", ".join(f"{name}={literal(part)}" for name, part in vars(value).items())
+        return f"{type(value).__name__}({arguments})"
     if isinstance(value, np.generic):
         return literal(value.item())
     return "np.inf" if value == math.inf else repr(value)
 
 
 def task_source(task: Task) -> str:
-    """An expression that builds the task."""
-    if not isinstance(task, Problem):
-        return _call_source(task, indented=True)
-    options = {"kernel": task.kernel, "C": task.C, "bias": task.bias, "loss": task.loss}
-    usual = {"bias": "free", "loss": "hinge"}
-    given = (f"{k}={literal(v)}" for k, v in options.items() if k not in usual or usual[k] != v)
-    y = [int(label) for label in task.y]
-    return f"Problem(\n    X={literal(task.X)},\n    y={y},\n    {', '.join(given)},\n)"
+    """An expression that builds the task, with one argument on each line."""
+    if isinstance(task, Problem):
+        arguments = {"X": task.X, "y": task.y.tolist(), "kernel": task.kernel, "C": task.C}
+        arguments |= {"bias": task.bias} if task.bias != "free" else {}
+        arguments |= {"loss": task.loss} if task.loss != "hinge" else {}
+    else:
+        arguments = vars(task)
+    lines = (_folded(f"{name}={literal(value)},") for name, value in arguments.items())
+    return "\n".join([f"{type(task).__name__}(", *lines, ")"])
 
 
 def count_entries(task: Task) -> int:
     """How many numbers or items it takes to write the task's points."""
     collections = (task.X, task.Z) if hasattr(task, "Z") else (task.X,)
-    return sum(X.nnz + X.shape[0] if sparse.issparse(X) else sum(map(len, X)) for X in collections)
+    return sum(X.nnz + X.shape[0] if is_sparse(X) else sum(map(len, X)) for X in collections)
 
 
 def pasteable_test(task: Task, settings: Settings) -> str:
@@ -69,11 +73,18 @@ def pasteable_test(task: Task, settings: Settings) -> str:
     )
 
 
-def _call_source(value: Any, *, indented: bool = False) -> str:
-    arguments = [f"{field.name}={literal(getattr(value, field.name))}" for field in fields(value)]
-    if indented:
-        return f"{type(value).__name__}(\n" + "".join(f"    {a},\n" for a in arguments) + ")"
-    return f"{type(value).__name__}({', '.join(arguments)})"
+def _folded(argument: str) -> str:
+    """An indented argument, broken at spaces unless a string might hold them."""
+    if "'" in argument or '"' in argument:
+        return f"    {argument}"
+    return textwrap.fill(
+        argument,
+        LINE_WIDTH,
+        initial_indent=" " * 4,
+        subsequent_indent=" " * 8,
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
 
 
 def _imports(code: str) -> str:

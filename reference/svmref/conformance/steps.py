@@ -11,7 +11,7 @@ from typing import Any
 
 from svmref.conformance.case import Case, Outcome, Settings, Subject, attempt
 from svmref.conformance.case_files import save_task
-from svmref.conformance.cases.catalog import case_for
+from svmref.conformance.cases import case_for
 from svmref.conformance.implementation import FUNCTIONS, Implementation
 from svmref.conformance.isolated import Isolated
 from svmref.conformance.results import TROUBLE, Result

@@ -1,5 +1,6 @@
 """A report for people: trouble grouped by cause, worst first, each with enough to file a bug."""
 
+import math
 import textwrap
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
@@ -9,7 +10,7 @@ from svmref.conformance.results import NOT_RUN, TROUBLE, Report, Result
 from svmref.conformance.source import count_entries, task_source
 
 # An input with more entries than this is not printed; `svmref export` writes it to a file.
-MAX_PRINTED_ENTRIES = 60
+MAX_PRINTED_ENTRIES = 200
 MAX_LISTED_CASES = 8
 MAX_LISTED_SKIPS = 8
 WIDTH = 100
@@ -26,7 +27,7 @@ def python_rerun(result: Result) -> str:
 def report_text(
     report: Report, *, rerun: Callable[[Result], str] = python_rerun, verbose: bool = False
 ) -> str:
-    """The whole report. It shows one case of each cause in full, or all of them if `verbose`."""
+    """The whole report. It shows the smallest case of each cause, or all of them if `verbose`."""
     groups = grouped(result for result in report.results if not result.is_acceptable)
     sections = [
         _heading(report),
@@ -53,7 +54,7 @@ def result_text(result: Result, rerun: str = "") -> str:
         "hunts": _wrapped(result.hunts),
         "found": _wrapped(result.message),
         "input": "" if result.test else _input_text(result),
-        "called": result.recipe if _is_printable(result) else "",
+        "called": result.recipe,
         "test": result.test,
         "saved": str(result.saved or ""),
         "rerun": rerun,
@@ -74,7 +75,8 @@ def _heading(report: Report) -> str:
 
 def _title(group: Sequence[Result]) -> str:
     worst = group[0]
-    excess = f", up to {worst.excess:.3g} times the allowed value" if worst.excess > 1 else ""
+    is_measured = 1 < worst.excess < math.inf
+    excess = f", up to {worst.excess:.3g} times the allowed value" if is_measured else ""
     cause = f": {worst.cause}" if worst.cause else ""
     return f"{worst.status.upper()}{cause} ({_cases(len(group))}{excess})"
 
@@ -82,7 +84,7 @@ def _title(group: Sequence[Result]) -> str:
 def _group_text(group: Sequence[Result], rerun: Callable[[Result], str], verbose: bool) -> str:
     if group[0].cause == NOT_RUN:
         return f"== {_title(group)}\n{group[0].message}"
-    clearest = next(filter(_is_printable, group), group[0])
+    clearest = min(group, key=_input_size)
     shown = [result for result in group if verbose or result is clearest or result.test]
     others = [result.case_id for result in group if not any(result is each for each in shown)]
     text = "\n\n".join(result_text(result, rerun(result)) for result in shown)
@@ -92,14 +94,14 @@ def _group_text(group: Sequence[Result], rerun: Callable[[Result], str], verbose
     return f"== {_title(group)}\n{text}{also}"
 
 
-def _is_printable(result: Result) -> bool:
-    return result.task is not None and count_entries(result.task) <= MAX_PRINTED_ENTRIES
+def _input_size(result: Result) -> float:
+    return math.inf if result.task is None else count_entries(result.task)
 
 
 def _input_text(result: Result) -> str:
     if result.task is None or result.case_id.startswith("replay/"):
         return ""
-    if _is_printable(result):
+    if _input_size(result) <= MAX_PRINTED_ENTRIES:
         return task_source(result.task)
     return f"too large to print; see: svmref export cases --select {result.case_id}"
 
@@ -160,6 +162,5 @@ def _labelled(label: str, text: str) -> str:
 
 
 def _wrapped(text: str) -> str:
-    lines = text.splitlines()
-    options = {"break_long_words": False, "break_on_hyphens": False}
-    return "\n".join(textwrap.fill(line, WIDTH - 8, **options) for line in lines)  # type: ignore[arg-type]
+    wrapper = textwrap.TextWrapper(WIDTH - 8, break_long_words=False, break_on_hyphens=False)
+    return "\n".join(map(wrapper.fill, text.splitlines()))

@@ -4,7 +4,6 @@ A real number is a string: the shortest decimal that reads back as the same doub
 Files may also hold "p/q", for a rational that is no double.
 """
 
-import math
 from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
@@ -12,8 +11,9 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from svmref.arithmetic.rationals import from_text, is_float, to_text
+from svmref.arithmetic.rationals import from_text, is_float, is_infinite, to_text
 from svmref.conformance.case import KernelTask, MulticlassTask, PerceptronTask, Task
+from svmref.conformance.lending import is_sparse
 from svmref.errors import InputError, Unsupported
 from svmref.formats.kernel_codec import kernel_from_json, kernel_to_json
 from svmref.kernels import Kernel
@@ -28,8 +28,8 @@ _KERNEL_NUMBERS = ("gamma", "coef0", "factor", "constant")
 
 def number_text(value: Any) -> str:
     """A number, without loss."""
-    if value == math.inf:
-        return "Infinity"
+    if is_infinite(value):
+        return "Infinity" if value > 0 else "-Infinity"
     if isinstance(value, float) or is_float(value):
         return repr(float(value))
     return to_text(value)
@@ -72,7 +72,7 @@ def task_to_json(task: Task, *, spell: Callable[[Any], str] = number_text) -> di
 
 def points_to_json(name: str, X: Any, spell: Callable[[Any], str]) -> dict[str, Any]:
     """Vectors as rows, sparse ones also as stored; strings as they are; sets as sorted lists."""
-    if sparse.issparse(X):
+    if is_sparse(X):
         X = X.tocsr()
         stored = {
             "width": X.shape[1],

@@ -12,10 +12,10 @@ import numpy as np
 from scipy import sparse
 
 from svmref.conformance.adapters import limits
-from svmref.conformance.case import KernelTask, MulticlassTask, PerceptronTask, Task
-from svmref.conformance.estimators import candidate_from_estimator
+from svmref.conformance.case import Garbage, KernelTask, MulticlassTask, PerceptronTask, Task
 from svmref.conformance.implementation import Implementation
 from svmref.conformance.source import literal
+from svmref.conformance.trained.fitted import candidate_from_estimator
 from svmref.errors import InputError, NotConverged, Unsupported
 from svmref.kernels import Kernel
 from svmref.problems.candidate import Candidate
@@ -29,7 +29,7 @@ MAX_LINEAR_PASSES = 200_000
 def sklearn_adapter(
     *, tol: float = 1e-3, parameters: Mapping[str, Any] | None = None
 ) -> Implementation:
-    """SVC, LinearSVC, Perceptron and pairwise_kernels. Each takes those `parameters` that it has."""
+    """SVC, LinearSVC, Perceptron and pairwise_kernels. Each takes the `parameters` it has."""
     try:
         import sklearn
         from sklearn.linear_model import Perceptron
@@ -61,11 +61,12 @@ def estimator_adapter(
     """An estimator class or instance. Its parameters tell which of the three it resembles."""
     model = _Model(estimator, tol, dict(parameters or {}))
     _require_known([model])
-    if not model.names & {"C", "kernel", "max_iter", "**"}:
-        raise InputError(f"{model.name} has none of the parameters C, kernel and max_iter")
+    is_svm = bool(model.names & {"C", "**"})
+    if not is_svm and not {"max_iter", "shuffle"} <= model.names:
+        raise InputError(f"{model.name} lacks the parameters of SVC, LinearSVC or Perceptron")
     package = sys.modules.get(model.kind.__module__.partition(".")[0])
     name = f"{model.kind.__module__}.{model.name} {getattr(package, '__version__', '')}".strip()
-    if not model.names & {"C", "kernel", "**"}:
+    if not is_svm:
         return Implementation(perceptron=model.perceptron, name=name, recipe=model.recipe)
     multiclass = None if model.is_linear else model.multiclass
     return Implementation(fit=model.fit, multiclass=multiclass, name=name, recipe=model.recipe)
@@ -103,7 +104,11 @@ class _Model:
         return "kernel" not in self.names and bool(self.names & {"loss", "fit_intercept"})
 
     def fit(self, problem: Problem) -> Candidate:
-        return candidate_from_estimator(self._converged(problem, problem.y), problem)
+        fitted = self._converged(problem, problem.y)
+        try:
+            return candidate_from_estimator(fitted, problem)
+        except InputError as error:
+            raise Garbage(f"the fitted {self.name} makes no model: {error}") from None
 
     def multiclass(self, task: MulticlassTask) -> Any:
         return self._converged(task, task.labels).predict(limits.doubles(task.Z))

@@ -6,6 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from svmref.arithmetic.rationals import Number, is_float
+from svmref.conformance.lending import is_sparse
 from svmref.errors import Unsupported
 from svmref.kernels import Gaussian, Kernel, Linear, Polynomial, Precomputed
 from svmref.problems.problem import Problem
@@ -16,8 +17,8 @@ LINEAR_TOL_FACTOR = 1e-3
 
 def doubles(X: Any) -> Any:
     """X as a float64 array, or as CSR with 32-bit indices and its entries as they were stored."""
-    if sparse.issparse(X):
-        stored = (X.data, X.indices.astype(np.int32), X.indptr.astype(np.int32))
+    if is_sparse(X):
+        stored = (X.data.copy(), X.indices.astype(np.int32), X.indptr.astype(np.int32))
         return sparse.csr_matrix(stored, shape=X.shape)
     array = np.asarray(X)
     if array.dtype == object and not all(map(is_float, array.flat)):

@@ -123,7 +123,7 @@ def _implementation(target: Any, adapter: str) -> Implementation:
         return target
     if callable(target):
         name = re.split(r"[:.]", adapter)[-1]
-        return Implementation(**{name if name in FUNCTIONS else "fit": target})  # type: ignore[arg-type]
+        return Implementation(**{name if name in FUNCTIONS else "fit": target})
     found = {role: getattr(target, role, None) for role in FUNCTIONS}
     functions: dict[str, Any] = {role: value for role, value in found.items() if _is_theirs(value)}
     if not functions:

@@ -1,0 +1,37 @@
+"""`svmref export FOLDER`: the fixed cases and their certified answers, as JSON."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from svmref.cli.output import say
+from svmref.cli.suite_options import CaseOptions, progress_bar
+from svmref.conformance.case import PARTS, Case
+from svmref.conformance.export import export_cases
+from svmref.conformance.selection import chosen_steps, pinned_version
+from svmref.errors import InputError
+
+
+def command(
+    folder: Annotated[
+        Path | None, typer.Argument(metavar="FOLDER", help="Created if it is missing.")
+    ] = None,
+    *,
+    choosing: CaseOptions,
+    only_list: Annotated[
+        bool, typer.Option("--list", help="Print each case's id and what it hunts instead.")
+    ] = False,
+) -> None:
+    """Write the suite's cases, their certified answers and the JSON Schema to a folder."""
+    version = pinned_version(choosing.suite_version)
+    steps = chosen_steps(PARTS, version=version, select=choosing.select, exclude=choosing.exclude)
+    cases = [step for step in steps if isinstance(step, Case)]
+    if only_list:
+        say("\n".join(f"{case.id}  {case.hunts}" for case in cases))
+    elif folder is None:
+        raise InputError("name the folder to write to, or pass --list")
+    else:
+        with progress_bar() as progress:
+            export_cases(cases, folder, suite_version=version, progress=progress)
+        say(f"{folder / 'index.json'} lists {len(cases)} cases of suite version {version}")
