@@ -105,3 +105,11 @@ def number(text: str, option: str) -> float | Fraction:
     if value in (math.inf, -math.inf) and "inf" not in text.lower():
         raise InputError(f"{option} {text} is too large for a double")
     return value
+
+
+def not_negative(text: str, option: str) -> float | Fraction:
+    """The same, for an option that must be at least 0."""
+    value = number(text, option)
+    if value < 0:
+        raise InputError(f"{option} must be at least 0, but {text} is negative")
+    return value

@@ -58,7 +58,9 @@ def find_layout(sample: Sequence[Row], options: TableOptions) -> Layout:
         titles = [fits and row not in headers for row, fits in zip(above, wordy, strict=True)]
         return Layout(width, [*titles, False].index(False), None)
     header = max(headers, key=lambda row: (_has_label_name(row, options), _filled(row)))
-    return Layout(width, [*wordy, False].index(False, above.index(header)), header)
+    below = above[above.index(header) + 1 :]
+    units = [_is_units(row, numeric) for row in below]
+    return Layout(width, above.index(header) + 1 + [*units, False].index(False), header)
 
 
 def refuse_misfit_header(above: Row, width: int, options: TableOptions, delimiter: str) -> None:
@@ -105,7 +107,7 @@ def _mostly_numeric(cells: Sequence[str]) -> bool:
 
 
 def _is_wordy(row: Row, records: Sequence[Row], numeric: Sequence[int]) -> bool:
-    """Whether a row without numbers is a title, header or units, and not a damaged record."""
+    """Whether a row is a title or a header, and not a damaged record."""
     if any(map(is_numeric, row.cells)):
         return False
     shares_a_label = any(
@@ -114,8 +116,15 @@ def _is_wordy(row: Row, records: Sequence[Row], numeric: Sequence[int]) -> bool:
         for j, cell in enumerate(row.cells[: len(record.cells)])
     )
     values = [row.cells[j] for j in numeric if j < len(row.cells)]
-    lacks_values = len(values) == len(numeric) and any(values) and all(map(is_missing, values))
+    lacks_values = len(values) == len(numeric) and all(map(is_missing, values))
     return not shares_a_label and not lacks_values
+
+
+def _is_units(row: Row, numeric: Sequence[int]) -> bool:
+    """Words such as cm and kg over the numbers, and nothing that could be a label."""
+    others = (row.cells[j] for j in set(range(len(row.cells))) - set(numeric))
+    has_label = any(re.search(r"[\w+]", cell) for cell in others)
+    return any(map(is_word, row.cells)) and not any(map(is_numeric, row.cells)) and not has_label
 
 
 def _names_all(row: Row, width: int) -> bool:

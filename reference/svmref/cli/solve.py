@@ -1,0 +1,182 @@
+"""`svmref solve`."""
+
+import math
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Annotated, Any
+
+import numpy as np
+import typer
+
+from svmref.cli.options import DataOptions, Json, ProblemOptions, number
+from svmref.cli.output import ExitCode, say_fields, say_json
+from svmref.cli.posing import Posed, pose
+from svmref.cli.summary import (
+    Fields,
+    certified_fields,
+    certified_json,
+    data_json,
+    finite_or_none,
+    problem_json,
+)
+from svmref.errors import InputError, NotSeparable, Undecided
+from svmref.formats.atomic import require_writable
+from svmref.formats.certificates import write_certificate
+from svmref.oracle.optimum import Optimum
+from svmref.oracle.solve import solve
+from svmref.oracle.watch import Progress
+from svmref.problems.certificates import Certificate, OverlapCertificate
+
+_SHOWN_WEIGHTS = 8
+_SHOWN_LINES = 12
+_MAX_JSON_WEIGHTS = 1_000_000
+_EXIT_CODES = {
+    "optimal": ExitCode.RIGHT,
+    "not_separable": ExitCode.WRONG,
+    "inconclusive": ExitCode.INCONCLUSIVE,
+}
+
+
+@dataclass(frozen=True)
+class _Answer:
+    status: str
+    reason: str
+    certificate: Certificate | None = None
+    fields: Fields = field(default_factory=list)
+    document: dict[str, Any] = field(default_factory=dict)
+
+
+def command(
+    data: Annotated[
+        Path | None,
+        typer.Argument(
+            metavar="DATA",
+            help="A LIBSVM, CSV or TSV file; - for standard input. Without it, a small example.",
+        ),
+    ] = None,
+    *,
+    posing: ProblemOptions,
+    certificate: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write the certificate to this file.")
+    ] = None,
+    as_json: Json = False,
+    rtol: Annotated[
+        str, typer.Option(metavar="NUMBER", help="The relative width of the objective's interval.")
+    ] = "1e-9",
+    exact: Annotated[
+        bool | None,
+        typer.Option("--exact/--no-exact", help="Find the rational optimum; by default if cheap."),
+    ] = None,
+    time_limit: Annotated[
+        float | None,
+        typer.Option(metavar="SECONDS", help="Stop then, with the best enclosure so far."),
+    ] = None,
+    reading: DataOptions,
+) -> None:
+    """Find the certified optimum of an SVM on a data file.
+
+    Exits with 0 for an optimum, 1 if no hard margin exists, 2 for bad input, and 3 if the search
+    stopped short of --rtol.
+    """
+    if certificate is not None:
+        require_writable(certificate)
+        if data is not None and certificate.is_file() and data.is_file():
+            _require_different(certificate, data)
+    limits = {"rtol": number(rtol, "--rtol"), "exact": exact, "time_limit": time_limit}
+    posed = pose(data, reading, posing)
+    answer = _answer(posed, limits)
+    written = None
+    if certificate is not None and answer.certificate is not None:
+        write_certificate(answer.certificate, certificate)
+        written = str(certificate)
+    if as_json:
+        say_json(_document(posed, answer) | {"certificate": written})
+    else:
+        verdict = (answer.status.replace("_", " "), answer.reason)
+        saved = [("certificate", written or "none, so no file was written")] if certificate else []
+        say_fields([*posed.fields(), *answer.fields, verdict, *saved])
+    raise typer.Exit(_EXIT_CODES[answer.status])
+
+
+def _require_different(certificate: Path, data: Path) -> None:
+    if certificate.samefile(data):
+        raise InputError(f"--certificate {certificate} would overwrite the data")
+
+
+def _answer(posed: Posed, limits: dict[str, Any]) -> _Answer:
+    try:
+        with _progress() as show:
+            optimum = solve(posed.problem, **limits, progress=show)
+    except NotSeparable as refusal:
+        return _not_separable(posed, refusal.certificate)
+    except Undecided as stop:
+        return _enclosed("inconclusive", str(stop), stop.best)
+    except KeyboardInterrupt as stop:
+        return _enclosed("inconclusive", "interrupted", getattr(stop, "best", None))
+    return _enclosed(
+        "optimal", f"certified (arithmetic: {optimum.certificate.arithmetic})", optimum
+    )
+
+
+def _enclosed(status: str, reason: str, optimum: Optimum | None) -> _Answer:
+    if optimum is None:
+        return _Answer(status, reason)
+    support = f"{np.count_nonzero(optimum.alpha):,} of {optimum.problem.n:,} rows have α > 0"
+    w = optimum.w if optimum.w is not None and len(optimum.w) <= _MAX_JSON_WEIGHTS else None
+    fields = [*certified_fields(optimum), *_weights_field(w), ("support", support)]
+    document = certified_json(optimum) | {
+        "problem": problem_json(optimum.problem),
+        "arithmetic": optimum.certificate.arithmetic.kind,
+        "b": finite_or_none(optimum.b),
+        "w": None if w is None else list(map(finite_or_none, w.tolist())),
+        "alpha": list(map(finite_or_none, optimum.alpha.tolist())),
+    }
+    return _Answer(status, reason, optimum.certificate, fields, document)
+
+
+def _weights_field(w: Any) -> Fields:
+    if w is None:
+        return []
+    shown = [f"{value:.6g}" for value in w[:_SHOWN_WEIGHTS]] + ["…"] * (len(w) > _SHOWN_WEIGHTS)
+    return [("w", f"about ({', '.join(shown)})")]
+
+
+def _not_separable(posed: Posed, certificate: OverlapCertificate) -> _Answer:
+    lines = posed.dataset.lines[np.flatnonzero(certificate.weights)].tolist()
+    shown = ", ".join(map(str, lines[:_SHOWN_LINES])) + ", …" * (len(lines) > _SHOWN_LINES)
+    reason = f"certified: no hyperplane gets all the rows on lines {shown} right; use a finite C"
+    return _Answer("not_separable", reason, certificate, document={"lines": lines})
+
+
+def _document(posed: Posed, answer: _Answer) -> dict[str, Any]:
+    return {
+        "status": answer.status,
+        "reason": answer.reason,
+        "data": data_json(posed.source, posed.dataset),
+        "classes": dict(zip(("negative", "positive"), posed.classes, strict=True)),
+        "problem": problem_json(posed.problem),
+        **dict.fromkeys(("objective", "bias", "margin")),
+        **answer.document,
+    }
+
+
+@contextmanager
+def _progress() -> Iterator[Callable[[Progress], None] | None]:
+    """One line on a terminal, gone when the search ends. Nothing in a log."""
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from rich.console import Console
+    from rich.live import Live
+    from rich.text import Text
+
+    def show(progress: Progress) -> None:
+        known = f"; objective in {progress.objective}" if progress.objective else ""
+        text = f"{math.floor(progress.seconds)} s, {progress.stage}{known}"
+        live.update(Text(text, no_wrap=True), refresh=True)
+
+    with Live(console=Console(stderr=True), transient=True, auto_refresh=False) as live:
+        yield show

@@ -1,0 +1,63 @@
+"""`svmref verify`. Nothing that it imports can solve a problem."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from svmref.cli.options import Json
+from svmref.cli.output import ExitCode, say_fields, say_json
+from svmref.cli.summary import (
+    Fields,
+    certified_fields,
+    certified_json,
+    problem_fields,
+    problem_json,
+)
+from svmref.errors import InvalidCertificate, Undecided
+from svmref.formats.certificates import read_certificate
+from svmref.formats.text import counted
+from svmref.problems.certificates import Certificate, OptimumCertificate
+from svmref.verify.certificates import verify_certificate
+
+_EXIT_CODES = {
+    "valid": ExitCode.RIGHT,
+    "invalid": ExitCode.WRONG,
+    "inconclusive": ExitCode.INCONCLUSIVE,
+}
+
+
+def command(
+    certificate: Annotated[
+        Path, typer.Argument(metavar="CERTIFICATE", help="A file from svmref solve --certificate.")
+    ],
+    *,
+    as_json: Json = False,
+) -> None:
+    """Check a certificate, with no solver.
+
+    Exits with 0 if it proves its claim, 1 if it does not, and 2 if it is damaged.
+    """
+    try:
+        fields, document = _accepted(read_certificate(certificate))
+    except (InvalidCertificate, Undecided) as error:
+        status = "invalid" if isinstance(error, InvalidCertificate) else "inconclusive"
+        fields, document = [(status, str(error))], {"status": status, "reason": str(error)}
+    if as_json:
+        say_json(document)
+    else:
+        say_fields(fields)
+    raise typer.Exit(_EXIT_CODES[document["status"]])
+
+
+def _accepted(certificate: Certificate) -> tuple[Fields, dict[str, Any]]:
+    established, problem = verify_certificate(certificate), certificate.problem
+    fields = [("data", counted(problem.n, "row")), *problem_fields(problem)]
+    document = {"status": "valid", "problem": problem_json(problem)}
+    if established is None or not isinstance(certificate, OptimumCertificate):
+        verdict = ("valid", "the data are certified not separable")
+        return [*fields, verdict], document | {"claim": "not_separable"}
+    verdict = ("valid", f"the optimum is certified (arithmetic: {certificate.arithmetic})")
+    claim = {"claim": "optimum", "arithmetic": certificate.arithmetic.kind}
+    fields += [*certified_fields(established), verdict]
+    return fields, document | claim | certified_json(established)

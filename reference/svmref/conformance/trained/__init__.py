@@ -1,0 +1,1 @@
+"""What other libraries' trained models mean: their parameters, layouts and printed digits."""

@@ -1,0 +1,51 @@
+"""How many digits a file's numbers were printed with, and what that leaves unknown."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from svmref.kernels import Precomputed
+from svmref.oracle.shift import choose_shift
+from svmref.problems.problem import Problem
+from svmref.verify.allowance import EPSILON
+
+FEWEST_DIGITS = 6
+"""What printf's %g keeps. Shorter numbers are taken as round ones, not as rounded further."""
+FULL_DIGITS = 15
+"""From here on, printing loses no more than a few roundings of a double do."""
+
+
+def rounded(values: NDArray[np.float64], digits: int) -> NDArray[np.float64]:
+    """The values as they read back after printing with so many significant digits."""
+    distinct, places = np.unique(values.ravel(), return_inverse=True)
+    printed = np.array([float(f"{value:.{digits}g}") for value in distinct.tolist()])
+    return printed[places].reshape(values.shape)
+
+
+def printed_digits(values: NDArray[np.float64]) -> int:
+    """The fewest significant digits, from FEWEST_DIGITS to 17, that keep every value."""
+    digits = FEWEST_DIGITS
+    for value in np.unique(values).tolist():
+        while digits < 17 and float(f"{value:.{digits}g}") != value:
+            digits += 1
+        if digits == 17:
+            break
+    return digits
+
+
+def printing_error(values: NDArray[np.float64], digits: int) -> NDArray[np.float64]:
+    """Half a unit in the last printed place of each value; 0 for 0, and from FULL_DIGITS on."""
+    if digits >= FULL_DIGITS:
+        return np.zeros_like(values)
+    with np.errstate(divide="ignore"):
+        error: NDArray[np.float64] = 5 * 10 ** (np.floor(np.log10(np.abs(values))) - digits)
+    return error
+
+
+def allowing_for_printing(problem: Problem) -> Problem:
+    """A kernel matrix that was printed with few digits may need a shift, at most float32's."""
+    if problem.kernel != Precomputed() or (np.round(problem.X) == problem.X).all():
+        return problem
+    digits = printed_digits(problem.X)
+    if digits >= FULL_DIGITS:
+        return problem
+    return problem.shifted(choose_shift(problem.X, min(10.0 ** (1 - digits), EPSILON["float32"])))
