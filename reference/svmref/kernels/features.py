@@ -1,0 +1,225 @@
+"""Explicit feature maps: a φ with K(x, z) = ⟨φ(x), φ(z)⟩, built from the maps of K's parts."""
+
+import math
+from dataclasses import dataclass, field
+from fractions import Fraction
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+from flint import arb, ctx
+
+from svmref.arithmetic.rationals import (
+    Array,
+    Number,
+    float_array,
+    float_up,
+    fraction_array,
+    rational,
+    to_fmpq,
+)
+from svmref.errors import InputError
+from svmref.kernels import feature_algebra as algebra
+from svmref.kernels.discrete import SetIntersection, Subsets, Substrings
+from svmref.kernels.expressions import Kernel, Power, Product, Scaled, Shifted, Sum
+from svmref.kernels.feature_algebra import Features
+from svmref.kernels.feature_inputs import Inputs, inputs_of
+from svmref.kernels.standard import Gaussian, Linear, Polynomial, Precomputed
+
+MAX_FEATURES = 100_000
+"""The most features in a map, or in the map of any of its parts."""
+MAX_ORDER = 200
+"""The highest power kept of a Gaussian's series."""
+
+
+@dataclass(frozen=True, eq=False)
+class FeatureMap:
+    """K(x, z) = Σ_k d_k·φ_k(x)·φ_k(z) with weights d_k ≥ 0, up to `error_bound`."""
+
+    kernel: Kernel
+    order: int | None
+    _inputs: Inputs = field(repr=False)
+    _features: Features = field(repr=False)
+
+    @property
+    def weights(self) -> tuple[Fraction, ...]:
+        """The d_k."""
+        return self._features.weights
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """What each φ_k is, such as "x1·x2". A Gaussian's factor exp(−gamma·‖x‖²) is "e"."""
+        return self._features.names
+
+    @property
+    def dimension(self) -> int:
+        """The number of features."""
+        return len(self.weights)
+
+    def __call__(self, x: Any) -> Array:
+        """The plain map √d_k·φ_k(x) of one point, in floats: K(x, z) ≈ phi(x) @ phi(z)."""
+        return np.asarray(self.transform(_one_row(x))[0])
+
+    def transform(self, X: Any) -> Array:
+        """The plain map of each row of X."""
+        table = float_array(self._inputs.table(X))
+        with ctx.workprec(64):  # a weight can be beyond the range of floats when its root is not
+            roots = np.array([float(arb(to_fmpq(weight)).sqrt()) for weight in self.weights])
+        with np.errstate(all="ignore"):
+            plain: Array = roots * self._features.values(table)
+        if not np.isfinite(plain).all():
+            raise InputError("the features of these points overflow float64")
+        return plain
+
+    def exact(self, x: Any) -> tuple[Fraction, ...]:
+        """The φ_k(x) of one point, without their weights, for a rational kernel."""
+        if not self.kernel.is_rational:
+            raise InputError("a Gaussian's features are irrational; call the map for floats")
+        values = self._features.values(fraction_array(self._inputs.table(_one_row(x))))
+        return tuple(map(Fraction, values[0]))
+
+    def inner(self, x: Any, z: Any) -> Fraction:
+        """Σ_k d_k·φ_k(x)·φ_k(z), which is K(x, z) exactly, for a rational kernel."""
+        terms = zip(self.weights, self.exact(x), self.exact(z), strict=False)
+        return sum((d * a * b for d, a, b in terms), Fraction())
+
+    def error_bound(self, radius: Number) -> float:
+        """The most by which cutting the series changes K(x, z), for ‖x‖, ‖z‖ ≤ radius.
+
+        For a Gaussian cut after the power p it is (2·gamma·R²)^(p+1)/(p+1)!, and for a rational
+        kernel 0. The rounding of the float features comes on top.
+        """
+        R = rational(radius, "radius")
+        if R < 0:
+            raise InputError(f"radius must be at least 0, not {radius}")
+        if self.order is None or self.kernel.is_rational:
+            return 0.0
+        return float_up(_size_and_error(self.kernel, R**2, self.order)[1])
+
+
+def feature_map(kernel: Kernel, sample: Any, *, order: int | None = None) -> FeatureMap:
+    """The explicit map of `kernel` on points like `sample`.
+
+    For vectors, `sample` is their dimension or a table of them. For sets and strings it holds
+    every element or substring that will occur. For `Precomputed` it is the Gram matrix, and a
+    point is its row. A Gaussian has infinitely many features, so it needs the `order` after which
+    its series is cut. More than `MAX_FEATURES` features are refused before any is built.
+    """
+    if not isinstance(kernel, Kernel):
+        raise InputError(f"kernel must be one of svmref.kernels, not {kernel!r:.60}")
+    if order is None and not kernel.is_rational:
+        raise InputError("a Gaussian has infinitely many features: give the order to cut them at")
+    if order is not None and not (isinstance(order, Integral) and 0 <= order <= MAX_ORDER):
+        raise InputError(f"order must be an integer from 0 to {MAX_ORDER}, not {order!r}")
+    inputs, power = inputs_of(kernel, sample), int(order or 0)
+    _count(kernel, inputs, power)
+    return FeatureMap(kernel, None if order is None else power, inputs, _map(kernel, inputs, power))
+
+
+def _map(kernel: Kernel, inputs: Inputs, order: int) -> Features:
+    def of(part: Kernel) -> Features:
+        return _map(part, inputs, order)
+
+    match kernel:
+        case Scaled(factor, part):
+            return algebra.scaled(Fraction(factor), of(part)) if factor else _zero()
+        case Shifted(part, constant):
+            return algebra.appended(of(part), Fraction(constant))
+        case Sum(left, right):
+            return algebra.concatenated(of(left), of(right))
+        case Product(left, right):
+            return algebra.outer_product(of(left), of(right))
+        case Power(part, exponent):
+            return algebra.symmetric_power(of(part), exponent)
+        case Polynomial():
+            return of(_expanded(kernel))
+        case Gaussian(gamma):
+            return algebra.gaussian_series(of(Linear()), Fraction(gamma), order)
+        case Linear():
+            return algebra.coordinates([f"x{j + 1}" for j in range(inputs.width)])
+        case SetIntersection():
+            return algebra.coordinates([f"[{token!r}]" for token in inputs.tokens])
+        case Subsets():
+            return algebra.subset_indicators(of(SetIntersection()))
+        case Substrings(length):
+            kept = [j for j, token in enumerate(inputs.tokens) if len(token) == length]
+            counts = algebra.coordinates([f"#{inputs.tokens[j]!r}" for j in kept])
+            return Features(counts.weights, counts.names, lambda table: table[:, kept])
+    directions = algebra.coordinates([f"v{k + 1}" for k in range(inputs.width)])
+    return Features(inputs.weights, directions.names, directions.values)  # Precomputed
+
+
+def _count(kernel: Kernel, inputs: Inputs, order: int) -> int:
+    """The number of features, found without building them. It refuses what `_map` cannot build."""
+
+    def of(part: Kernel) -> int:
+        return _count(part, inputs, order)
+
+    match kernel:
+        case Scaled(factor, part):
+            size = of(part) if factor else 1
+        case Shifted(part, constant):
+            size = of(part) + bool(constant)
+        case Sum(left, right):
+            size = of(left) + of(right)
+        case Product(left, right):
+            size = of(left) * of(right)
+        case Power(part, exponent):
+            size = math.comb(of(part) + exponent - 1, exponent)
+        case Polynomial():
+            size = of(_expanded(kernel))
+        case Gaussian():
+            size = math.comb(of(Linear()) + order, order)
+        case Subsets():
+            size = 2 ** of(SetIntersection())
+        case Substrings(length):
+            size = sum(len(token) == length for token in inputs.tokens)
+        case Linear() | SetIntersection() | Precomputed():
+            size = inputs.width
+        case _:
+            raise InputError(f"no feature map is known for a {type(kernel).__name__}")
+    if size > MAX_FEATURES:
+        raise InputError(f"the map has more features than the limit of {MAX_FEATURES:,}")
+    return size
+
+
+def _size_and_error(kernel: Kernel, R2: Fraction, order: int) -> tuple[Fraction, Fraction]:
+    """In the ball: a bound on |K| that holds for its cut version too, and one on their distance."""
+
+    def of(part: Kernel) -> tuple[Fraction, Fraction]:
+        return _size_and_error(part, R2, order)
+
+    match kernel:
+        case Scaled(factor, part):
+            size, error = of(part)
+            return Fraction(factor) * size, Fraction(factor) * error
+        case Shifted(part, constant):
+            size, error = of(part)
+            return size + Fraction(constant), error
+        case Sum(left, right):
+            (a, error_a), (b, error_b) = of(left), of(right)
+            return a + b, error_a + error_b
+        case Product(left, right):
+            (a, error_a), (b, error_b) = of(left), of(right)
+            return a * b, a * error_b + b * error_a
+        case Power(part, exponent):
+            size, error = of(part)
+            return size**exponent, exponent * size ** (exponent - 1) * error
+        case Polynomial():
+            return of(_expanded(kernel))
+        case Gaussian(gamma):
+            error = (2 * Fraction(gamma) * R2) ** (order + 1) / math.factorial(order + 1)
+            return Fraction(1), error
+    return R2, Fraction()  # Linear
+
+
+def _expanded(kernel: Polynomial) -> Kernel:
+    return (kernel.gamma * Linear() + kernel.coef0) ** kernel.degree
+
+
+def _zero() -> Features:
+    return algebra.constant(Fraction())
+
+
+def _one_row(x: Any) -> Any:
+    return x.reshape((1, -1)) if hasattr(x, "tocsr") else [x]
