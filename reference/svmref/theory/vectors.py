@@ -1,0 +1,89 @@
+"""Vectors as tuples of Fractions, for the algorithms that run in exact arithmetic."""
+
+import operator
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from svmref.arithmetic.rationals import rational
+from svmref.errors import InputError
+
+Vector: TypeAlias = tuple[Fraction, ...]
+Labelling: TypeAlias = tuple[int, ...]
+
+
+def items(values: Any, name: str) -> tuple[Any, ...]:
+    """The members of a sequence; the rows of an array, a data frame or a sparse matrix."""
+    if hasattr(values, "toarray"):
+        values = values.toarray()
+    if hasattr(values, "__array__"):
+        values = np.asarray(values).tolist()
+    if isinstance(values, str | bytes) or not isinstance(values, Iterable):
+        raise InputError(f"{name} must be a sequence, not {type(values).__name__}")
+    return tuple(values)
+
+
+def vector(x: Any, name: str = "x") -> Vector:
+    """The exact coordinates of one point."""
+    return tuple(rational(value, f"{name}[{j}]") for j, value in enumerate(items(x, name)))
+
+
+def vectors(X: Any, name: str = "X") -> tuple[Vector, ...]:
+    """The exact coordinates of one or more points of one dimension."""
+    rows = tuple(vector(x, f"{name}[{i}]") for i, x in enumerate(items(X, name)))
+    if len({len(x) for x in rows}) != 1:
+        raise InputError(f"{name} must have at least one row, and rows of one length")
+    return rows
+
+
+def sign(y: Any, name: str = "y") -> int:
+    """One label, +1 or −1."""
+    if rational(y, name) not in (-1, 1):
+        raise InputError(f"{name} must be +1 or -1, not {y!r}")
+    return int(y)
+
+
+def signs(y: Any, count: int, name: str = "y") -> Labelling:
+    """Exactly `count` labels, each +1 or −1."""
+    labels = tuple(sign(label, f"{name}[{i}]") for i, label in enumerate(items(y, name)))
+    if len(labels) != count:
+        raise InputError(f"{name} has {len(labels)} labels for {count} points")
+    return labels
+
+
+def labelled(X: Any, y: Any) -> tuple[tuple[Vector, int], ...]:
+    """The pairs (x_i, y_i) of a sample whose labels are ±1."""
+    points = vectors(X)
+    return tuple(zip(points, signs(y, len(points)), strict=True))
+
+
+def dot(u: Sequence[Fraction | int], x: Sequence[Fraction | int]) -> Fraction:
+    """⟨u, x⟩."""
+    if len(u) != len(x):
+        raise InputError(f"the dimensions differ: {len(u)} and {len(x)}")
+    return Fraction(sum(map(operator.mul, u, x)))
+
+
+def add_multiple(w: Vector, factor: Fraction | int, x: Vector) -> Vector:
+    """w + factor·x."""
+    if len(w) != len(x):
+        raise InputError(f"the dimensions differ: {len(w)} and {len(x)}")
+    return tuple(a + factor * x[j] for j, a in enumerate(w))
+
+
+def origin(dimension: int) -> Vector:
+    """The zero vector."""
+    return (Fraction(),) * dimension
+
+
+def radius_squared(points: Iterable[Vector]) -> Fraction:
+    """R² = max ‖x‖²."""
+    return max(dot(x, x) for x in points)
+
+
+def require_in_ball(points: Iterable[Vector], radius: Fraction | int, name: str) -> None:
+    """Refuse points with ‖x‖ > radius."""
+    if radius_squared(points) > radius**2:
+        raise InputError(f"{name} must lie in the ball of radius {radius}, to the last digit")
