@@ -1,0 +1,73 @@
+"""Update docs/claims.md and docs/errata.md from the ledger: python tools/claims_docs.py"""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+from pathlib import Path
+
+from svmref.claims import Entry, claims, errata
+
+DOCS = Path(__file__).resolve().parent.parent / "docs"
+REGION = re.compile(r"(<!-- tools/claims_docs.py writes the (\w+) -->).*?(<!-- end -->)", re.DOTALL)
+
+
+def pages() -> dict[Path, str]:
+    """Each page as it should be: its own prose, with the marked regions filled in."""
+    regions = {"table": [_table()], "claims": _sections(claims()), "errata": _sections(errata())}
+
+    def filled(region: re.Match[str]) -> str:
+        return "\n\n".join([region[1], *regions[region[2]], region[3]])
+
+    paths = DOCS / "claims.md", DOCS / "errata.md"
+    return {path: REGION.sub(filled, path.read_text(encoding="utf-8")) for path in paths}
+
+
+def _table() -> str:
+    rows = (f"| {_link(e.id)} | {_text(e.title)} | {', '.join(e.evidence)} |" for e in claims())
+    return "\n".join(["| Id | Claim | Evidence |", "|---|---|---|", *rows])
+
+
+def _sections(entries: tuple[Entry, ...]) -> Iterator[str]:
+    for topic, group in groupby(entries, lambda entry: entry.topic):
+        yield f"## {topic}"
+        for entry in group:
+            yield f"### {entry.id}"
+            yield f"**{_text(entry.title)}** ({entry.source}). {_text(entry.statement)}"
+            yield from _erratum(entry) if entry.correction else _claim(entry)
+
+
+def _claim(entry: Entry) -> Iterator[str]:
+    if entry.caveat:
+        yield _text(entry.caveat)
+    lines = [
+        "Code: " + ", ".join(f"`{name}`" for name in entry.functions),
+        f"Property: `{entry.tests[0]}`",
+        *_proofs(entry),
+    ]
+    if entry.related:
+        lines.append("Errata: " + ", ".join(map(_link, entry.related)))
+    yield "\n".join(f"- {line}" for line in lines)
+
+
+def _erratum(entry: Entry) -> Iterator[str]:
+    yield f"**Corrected.** {_text(entry.correction)} See {', '.join(map(_link, entry.related))}."
+    lines = [*(_text(str(fact)) for fact in entry.run()), *_proofs(entry)]
+    yield "\n".join(f"- {line}" for line in lines)
+
+
+def _proofs(entry: Entry) -> list[str]:
+    return [f"Proved, as `{p.theorem}` in `{p.file}`: {_text(p.covers)}" for p in entry.proofs]
+
+
+def _link(name: str) -> str:
+    return f"[{name}]({'errata' if name[0] == 'E' else 'claims'}.md#{name.lower()})"
+
+
+def _text(text: str) -> str:
+    """Formulas as Markdown that shows them unchanged."""
+    return re.sub(r"([*\[\]]|_(?!\w)|(?<!\w)_)", r"\\\1", text)
+
+
+if __name__ == "__main__":
+    for path, text in pages().items():
+        path.write_text(text, encoding="utf-8")
