@@ -1,0 +1,85 @@
+(* The command: run the proved checker on each file, and say what it found. *)
+
+(* In rising order of precedence, when several files are checked. *)
+type outcome = Accepted | Inconclusive | Rejected | Unreadable
+
+let word = function
+  | Accepted -> "accepted"
+  | Inconclusive -> "inconclusive"
+  | Rejected -> "rejected"
+  | Unreadable -> "bad input"
+
+let exit_code = function Accepted -> 0 | Rejected -> 1 | Unreadable -> 2 | Inconclusive -> 3
+
+let explain : Proved.fault -> outcome * string = function
+  | MalformedRow i ->
+      (Unreadable, "row " ^ Z.to_string i ^ " has a negative C, or indices out of order or range")
+  | IllegalKernel -> (Rejected, "the kernel has a negative constant, or its matrix is not PSD")
+  | MultiplierOutOfRange i -> (Rejected, "the multiplier of row " ^ Z.to_string i ^ " is out of range")
+  | Unbalanced -> (Rejected, "the two classes' multipliers do not have the same total")
+  | WrongBias -> (Rejected, "b is not what this kind of bias requires")
+  | KktBroken i -> (Rejected, "row " ^ Z.to_string i ^ " breaks its KKT condition")
+  | WrongObjective -> (Rejected, "the claimed objective is not exactly the optimum")
+  | LowerEndNotShown -> (Rejected, "the claimed lower end is above the dual objective")
+  | UpperEndNotShown -> (Inconclusive, "no multiple of (w, b) was found that shows the upper end")
+  | WeightsNotNormalised -> (Rejected, "the weights do not sum to 1")
+  | ClassesDoNotMeet -> (Rejected, "the weighted classes do not meet")
+
+let show q = Printf.sprintf "%.17g" (Q.to_float (Hints.of_proved q))
+
+let established (certificate : Proved.certificate) (claim : Reader.claim) =
+  let statement =
+    match claim with
+    | Optimum { lo; _ } -> "alpha and b are optimal; the objective is about " ^ show lo
+    | Enclosure { lo; hi; _ } -> "the optimum lies between about " ^ show lo ^ " and " ^ show hi
+    | Not_separable -> "the rows with C = inf are not separable"
+  in
+  match Reader.precomputed certificate.cert_kernel with
+  | Some (_, shift) when Z.sign shift.qnum > 0 ->
+      statement ^ ", with the matrix's diagonal shifted by about " ^ show shift
+  | _ -> statement
+
+(* A large shift makes any matrix PSD, and a true claim about it misleading. As in Python, rounding
+   explains at most 64·n single-precision errors, and 1/16, of the largest diagonal entry. *)
+let shift_is_rounding (certificate : Proved.certificate) =
+  match Reader.precomputed certificate.cert_kernel with
+  | None -> true
+  | Some (matrix, shift) ->
+      let diagonal = List.mapi (fun i row -> Q.abs (Hints.of_proved (List.nth row i))) matrix in
+      let relative = Q.min (Q.div_2exp (Q.of_int (64 * List.length matrix)) 23) (Q.of_ints 1 16) in
+      Q.leq (Hints.of_proved shift) (Q.mul relative (List.fold_left Q.max Q.zero diagonal))
+
+let run (certificate : Proved.certificate) : Reader.claim -> Proved.fault option =
+  let hint = Hints.for_kernel certificate.cert_kernel in
+  function
+  | Optimum { b; lo; hi } -> Proved.check_optimum certificate hint b lo hi
+  | Enclosure { b; lo; hi } ->
+      Proved.check_enclosure certificate hint (Hints.stretches certificate b) b lo hi
+  | Not_separable -> Proved.check_overlap certificate hint
+
+let read path =
+  let channel = open_in_bin path in
+  Fun.protect ~finally:(fun () -> close_in channel) (fun () -> Reader.read (Json.read channel))
+
+let judge path =
+  try
+    let certificate, claim = read path in
+    if not (shift_is_rounding certificate) then (Rejected, "the shift is more than rounding")
+    else
+      match run certificate claim with
+      | None -> (Accepted, established certificate claim)
+      | Some fault -> explain fault
+  with
+  | Json.Bad_input reason | Sys_error reason -> (Unreadable, reason)
+  | Reader.Out_of_scope reason -> (Inconclusive, reason)
+  | Stack_overflow | Out_of_memory -> (Inconclusive, "the certificate is too large")
+
+let report worst path =
+  let outcome, reason = judge path in
+  Printf.printf "%s: %s: %s\n%!" path (word outcome) reason;
+  max worst outcome
+
+let () =
+  match List.tl (Array.to_list Sys.argv) with
+  | [] -> prerr_endline "usage: recheck CERTIFICATE..."; exit 2
+  | paths -> exit (exit_code (List.fold_left report Accepted paths))

@@ -1,0 +1,1 @@
+"""The audit of the compiled proofs. It needs only Python's standard library."""
