@@ -22,19 +22,19 @@ from svmref.kernels import Gaussian, Kernel, Linear, Polynomial, Precomputed
 from svmref.problems.problem import Problem
 
 EXAMPLE = """\
-width,height,label
-1,1,small
-2,1,small
-1,3,small
-3,2,small
-2,2,small
-4,5,small
-3,4,large
-5,3,large
-4,4,large
-5,6,large
-6,4,large
-3,6,large
+x1,x2,label
+1,1,no
+2,1,no
+1,3,no
+3,2,no
+2,2,no
+4,5,no
+3,4,yes
+5,3,yes
+4,4,yes
+5,6,yes
+6,4,yes
+3,6,yes
 """
 
 _KERNEL_PARAMETERS = {

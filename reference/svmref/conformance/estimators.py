@@ -149,16 +149,17 @@ def _check_wrapper(
     """These two wrappers fit a copy of their estimator for each machine, on labels 0 and 1."""
     n, count = np.shape(X)[0], len(wrapper.classes_)
     class_of_row, weights = class_numbers(wrapper, y, n), row_weights(sample_weight, n)
-    splits = one_versus_rest(class_of_row, count)
-    if count == 2 or type(wrapper).__name__.startswith("OneVsOne"):
+    in_pairs = type(wrapper).__name__.startswith("OneVsOne")
+    seen, splits = as_table(X) if in_pairs else X, one_versus_rest(class_of_row, count)
+    if count == 2 or in_pairs:
         splits = [pair(class_of_row, j, i) for i, j in combinations(range(count), 2)]
     judged, scores = [], []
     for split, inner in zip(splits, wrapper.estimators_, strict=True):
         gram = getattr(inner, "kernel", None) == "precomputed"
-        rows, labels = subset(X, split.rows, gram=gram), (split.y > 0).astype(int)
+        rows, labels = subset(seen, split.rows, gram=gram), (split.y > 0).astype(int)
         verdict = check_estimator(inner, rows, labels, sample_weight=weights[split.rows], **options)
         judged.append((split, split.located(verdict)))
-        scores.append(inner.decision_function(np.asarray(X)[:, split.rows] if gram else X))
+        scores.append(inner.decision_function(as_table(X)[:, split.rows] if gram else seen))
     outputs = [np.column_stack(scores), wrapper.predict(X)]
     return _with_voting(wrapper, judged, outputs, options["tol"] or DEFAULT_TOL)
 

@@ -77,7 +77,8 @@ def candidate_from_model_file(path: FilePath, problem: Problem) -> Candidate:
     [(vectors, values)] = multiclass.pair_coefficients(model.coefficients, model.counts)
     table = problem.X if problem.kernel == Precomputed() else problem.points
     keys = saved.printing_of(model, table, 1, None).part(np.arange(problem.n), vectors)
-    values, b = (sign * _undoing_float32(model, problem) * each for each in (values, -model.rho[0]))
+    factor = sign * _undoing_float32(model, problem)
+    values, b = factor * values, -factor * float(model.rho[0])
     try:
         answer = saved.libsvm_machine(model, problem, keys, vectors, values, b)
     except Broken as error:

@@ -55,12 +55,19 @@ class ModelVerdict(Verdict):
         passed = sum(map(bool, self.machines.values()))
         lines = [f"{self.status}: {passed} of {len(self.machines)} machines pass"]
         worst_first = sorted(self.machines.items(), key=lambda item: _SEVERITY[item[1].status])
-        lines += [f"{name}: {verdict}" for name, verdict in worst_first[:_MAX_SHOWN]]
+        lines += [f"{name}: {_briefly(verdict)}" for name, verdict in worst_first[:_MAX_SHOWN]]
         if len(worst_first) > _MAX_SHOWN:
             lines.append(f"and {len(worst_first) - _MAX_SHOWN} more, none of them worse")
         if self.voting is not None:
             lines.append(f"voting: {self.voting.status}: {self.voting.message}")
         return "\n  ".join(lines)
+
+
+def _briefly(verdict: Verdict) -> str:
+    if not verdict or verdict.measured is None:
+        return str(verdict)
+    figures = f"measured {verdict.measured:.3g}, allowed {verdict.allowed:.3g}"
+    return f"pass ({verdict.criterion}): {figures}"
 
 
 def combined(machines: Mapping[str, Verdict], voting: Verdict | None) -> ModelVerdict:

@@ -9,7 +9,7 @@ from svmref.problems.problem import Problem
 from svmref.verify.allowance import EPSILON
 
 FEWEST_DIGITS = 6
-"""What printf's %g keeps. Shorter numbers are taken as round ones, not as rounded further."""
+"""What printf's %g keeps."""
 FULL_DIGITS = 15
 """From here on, printing loses no more than a few roundings of a double do."""
 
@@ -21,15 +21,21 @@ def rounded(values: NDArray[np.float64], digits: int) -> NDArray[np.float64]:
     return printed[places].reshape(values.shape)
 
 
-def printed_digits(values: NDArray[np.float64]) -> int:
-    """The fewest significant digits, from FEWEST_DIGITS to 17, that keep every value."""
-    digits = FEWEST_DIGITS
+def printed_digits(values: NDArray[np.float64], *, least: int = FEWEST_DIGITS) -> int:
+    """The fewest significant digits, from `least` to 17, that keep every value."""
+    digits = least
     for value in np.unique(values).tolist():
         while digits < 17 and float(f"{value:.{digits}g}") != value:
             digits += 1
         if digits == 17:
             break
     return digits
+
+
+def evident_digits(values: NDArray[np.float64]) -> int:
+    """The same, but 17 if all are shorter than any format prints: those are round numbers."""
+    digits = printed_digits(values, least=FEWEST_DIGITS - 1)
+    return 17 if digits < FEWEST_DIGITS else digits
 
 
 def printing_error(values: NDArray[np.float64], digits: int) -> NDArray[np.float64]:
@@ -45,7 +51,7 @@ def allowing_for_printing(problem: Problem) -> Problem:
     """A kernel matrix that was printed with few digits may need a shift, at most float32's."""
     if problem.kernel != Precomputed() or (np.round(problem.X) == problem.X).all():
         return problem
-    digits = printed_digits(problem.X)
+    digits = evident_digits(problem.X)
     if digits >= FULL_DIGITS:
         return problem
     return problem.shifted(choose_shift(problem.X, min(10.0 ** (1 - digits), EPSILON["float32"])))

@@ -125,7 +125,7 @@ def confusion(problem: Problem, printing: Printing, alpha: Array) -> float:
 
 def coefficient_slack(problem: Problem, alpha: Array, digits: int) -> float:
     """How far a score can move within the printed digits of α: twice max_x Σ_j |K(x, x_j)|·δ_j."""
-    error = printing_error(alpha, digits)
+    error = np.where(alpha == problem.caps, 0.0, printing_error(alpha, digits))
     support = np.flatnonzero(error)
     if len(support) == 0:
         return 0.0

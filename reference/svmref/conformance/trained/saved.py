@@ -10,7 +10,7 @@ from svmref.arithmetic.rationals import Array
 from svmref.conformance.trained import printing
 from svmref.conformance.trained.printing import Printing
 from svmref.errors import InputError
-from svmref.formats.digits import printed_digits, printing_error
+from svmref.formats.digits import FULL_DIGITS, evident_digits, printed_digits, printing_error
 from svmref.formats.models.liblinear import LiblinearModel
 from svmref.formats.models.libsvm import LibsvmModel
 from svmref.formats.models.reader import Model
@@ -51,9 +51,14 @@ def kernel_of(model: LibsvmModel) -> Kernel:
 
 def header_digits(model: LibsvmModel) -> int:
     """6 up to LIBSVM 3.22. Later versions show themselves by a longer number here or below."""
-    constants = np.array([*model.parameters.values(), *model.rho], dtype=np.float64)
     is_recent = printed_digits(model.coefficients) == _ALL_DIGITS
-    return _ALL_DIGITS if is_recent else printed_digits(constants)
+    return _ALL_DIGITS if is_recent else printed_digits(_constants(model))
+
+
+def coefficient_digits(model: LibsvmModel) -> int:
+    """LIBSVM keeps them whole, but other writers of its format do not."""
+    is_whole = printed_digits(_constants(model)) >= FULL_DIGITS
+    return _ALL_DIGITS if is_whole else evident_digits(model.coefficients)
 
 
 def stops_at(model: Model, caps: Array, usual: Array) -> bool:
@@ -80,7 +85,7 @@ def libsvm_machine(
     except Unmatched as error:
         line = model.lines[vectors[error.index]]
         raise Broken("support", _stranger(keys, error.index, line)) from None
-    digits, header = printed_digits(model.coefficients), header_digits(model)
+    digits, header = coefficient_digits(model), header_digits(model)
     alpha = printing.unrounded_alpha(problem, alpha, digits)
     doubts = {
         "rows that print alike": lambda: printing.confusion(problem, keys, alpha),
@@ -103,9 +108,13 @@ def liblinear_weights(model: LiblinearModel, machine: int, features: int) -> tup
 
 def liblinear_machine(model: LiblinearModel, problem: Problem, w: Array, b: float) -> Saved:
     """The machine with these weights."""
-    digits = printed_digits(model.weights)
+    digits = evident_digits(model.weights)
     doubts = {f"weights of {digits} digits": lambda: _weight_slack(problem, w, b, digits)}
     return Saved(Candidate(w=w, b=b), doubts=doubts)
+
+
+def _constants(model: LibsvmModel) -> Array:
+    return np.array([*model.parameters.values(), *model.rho], dtype=np.float64)
 
 
 def _stranger(keys: Printing, index: int, line: int) -> str:

@@ -1,0 +1,225 @@
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from svmref import Problem, Unsupported, check
+from svmref.conformance.model_files import candidate_from_model_file
+from svmref.formats.libsvm_data import libsvm_text
+from svmref.kernels import Gaussian
+from tests.models.samples import blobs, run_tool
+
+TWO_POINTS = """svm_type c_svc
+kernel_type linear
+nr_class 2
+total_sv 2
+rho 1
+label 1 -1
+nr_sv 1 1
+SV
+0.5 1:2
+-0.5
+"""
+
+
+def train(line, X, labels, *, precomputed=False):
+    Path("data").write_text(libsvm_text(X, labels, precomputed=precomputed))
+    run_tool(f"{line} data model")
+
+
+def rewrite(change):
+    Path("model").write_text(change(Path("model").read_text()))
+
+
+def status(svmref, options=""):
+    outcome = svmref(f"check data model --json {options}")
+    assert outcome.out, outcome.err
+    assert outcome.code == {"pass": 0, "fail": 1, "inconclusive": 3}[outcome.json["status"]]
+    return outcome.json["status"]
+
+
+@pytest.mark.parametrize("names", [(-1, 1), (0, 1), (1, 0), (7.5, -3), (2, 0, 5, -1)], ids=str)
+@pytest.mark.parametrize(
+    ("trainer", "options"),
+    [
+        ("svm-train -t 0 -c 0.7", "-C 0.7"),
+        ("svm-train -g 0.1 -c 0.1", "-C 0.1 --kernel rbf --gamma 0.1"),
+        ("svm-train -t 1 -d 2 -r 0.3 -b 1 -c 0.5", "-C 0.5"),
+        ("liblinear-train -s 1 -c 0.3 -e 1e-5", "-C 0.3"),
+        ("liblinear-train -s 2 -B 5 -c 0.3 -e 1e-5", "-C 0.3"),
+        ("liblinear-train -s 3 -B 1 -c 0.3 -e 1e-5", "-C 0.3"),
+    ],
+)
+def test_real_models_pass_in_any_label_order_and_only_for_their_own_cost(
+    svmref, trainer, options, names
+):
+    X, y = blobs(len(names), n=20)
+    weighted = int(names[1])
+    train(f"{trainer} -w{weighted} 1.3", X, np.array(names)[y])
+    assert status(svmref, f"{options} --weight {names[1]}=1.3") == "pass"
+    if names == (0, 1):
+        assert status(svmref, options) == "fail"
+
+
+def test_precomputed_rows_in_another_order_than_their_serial_numbers(svmref):
+    X, y = blobs(3)
+    lines = libsvm_text(X @ X.T, y, precomputed=True).splitlines(keepends=True)
+    Path("data").write_text("".join(reversed(lines)))
+    run_tool("svm-train -t 4 data model")
+    run_tool("svm-predict data model labels")
+    assert status(svmref, "--predictions labels") == "pass"
+    assert status(svmref, "-C 2") == "fail"
+
+
+@pytest.mark.parametrize("library", ["svm", "liblinear"])
+def test_voting_is_judged_on_the_predictions(svmref, library):
+    train(f"{library}-train -e 1e-4", *blobs(4))
+    run_tool(f"{library}-predict data model labels")
+    assert "not examined" in svmref("check data model").out
+    assert status(svmref, "--predictions labels") == "pass"
+    labels = np.loadtxt("labels")
+    labels[5] = (labels[5] + 1) % 4
+    np.savetxt("labels", labels)
+    document = svmref("check data model --predictions labels --json").json
+    assert (document["status"], document["condition"], document["line"]) == ("fail", "voting", 6)
+
+
+def test_repeated_rows_with_both_labels_and_indices_from_0(svmref):
+    X = np.random.default_rng(0).integers(0, 2, (40, 2)) / 3
+    text = libsvm_text(X, np.arange(40) % 3 == 0)
+    Path("data").write_text(text.replace(" 1:", " 0:"))
+    run_tool("svm-train data model")
+    assert status(svmref) == "pass"
+
+
+def test_a_wide_sparse_file_is_not_made_dense(svmref):
+    Path("data").write_text("1 1:0.123456789012 9000000:1\n-1 2:1\n1 3:1 9000000:1\n")
+    run_tool("svm-train -t 0 data model")
+    assert status(svmref) == "pass"
+
+
+def test_a_file_whose_rounded_vectors_score_otherwise_is_inconclusive(svmref):
+    train("svm-train -g 1000 -c 1", [[1e6 + 0.001], [1e6 + 0.034]], [-1, 1])
+    outcome = svmref("check data model")
+    assert outcome.code == 3
+    assert "support vectors are rounded" in outcome.out
+
+
+def test_rows_that_print_alike_make_no_false_alarm(svmref):
+    """The first and last rows print alike, and only one of them is a support vector."""
+    Path("data").write_text("1 1:100000001\n-1 1:99999990\n1 1:100000004\n")
+    alpha, rho = 2 / 121, 2 / 11 * 100000001 - 1
+    vectors = f"{alpha!r} 1:1e+08\n{-alpha!r} 1:99999990\n"
+    Path("model").write_text(TWO_POINTS.split("0.5")[0].replace("rho 1", f"rho {rho!r}") + vectors)
+    outcome = svmref("check data model")
+    assert outcome.code == 3
+    assert "print alike" in outcome.out
+    problem = Problem([[100000001], [99999990], [100000004]], [1, -1, 1])
+    with pytest.raises(Unsupported, match="print alike"):
+        candidate_from_model_file("model", problem)
+
+
+def shortened(text, digits, lines):
+    """The numbers on the lines that match, printed with fewer digits."""
+
+    def short(line):
+        return re.sub(r"\d+\.\d+", lambda number: f"{float(number[0]):.{digits}g}", line[0])
+
+    return re.sub(lines, short, text, flags=re.MULTILINE)
+
+
+def test_a_writer_with_six_digits_passes_where_they_suffice(svmref):
+    train("svm-train -c 0.7 -e 1e-6", *blobs())
+    rewrite(lambda text: shortened(text, 6, "^.*$"))
+    assert status(svmref, "-C 0.7") == "pass"
+    assert status(svmref, "-C 0.7 --tol 1e-9") == "inconclusive"
+    assert status(svmref, "-C 0.7 --tol 1e-12 --criterion gap") == "inconclusive"
+    assert status(svmref, "-C 0.71") == "fail"
+
+
+@pytest.mark.parametrize(("rho", "expected"), [("10000.2", "inconclusive"), ("10000.5", "fail")])
+def test_a_rho_of_six_digits_explains_only_its_own_rounding(svmref, rho, expected):
+    Path("data").write_text("1 1:10001.23\n-1 1:9999.23\n")
+    model = TWO_POINTS.replace("1:2", "1:10001.23").replace("-0.5", "-0.5 1:9999.23")
+    Path("model").write_text(model.replace("rho 1", f"rho {rho}"))
+    assert status(svmref) == expected
+
+
+def test_round_numbers_in_a_file_are_no_excuse(svmref):
+    """What a float32 Gram matrix makes of these two points: w = 10 instead of 2."""
+    Path("data").write_text("-1 1:4096\n1 1:4097\n")
+    header = TWO_POINTS.split("0.5")[0].replace("rho 1", "rho 40965")
+    Path("model").write_text(header + "10 1:4097\n-10 1:4096\n")
+    outcome = svmref("check data model -C 10")
+    assert outcome.code == 1
+    assert "float32" in outcome.out
+
+
+def test_liblinear_weights_of_six_digits(svmref):
+    train("liblinear-train -s 3 -B 1 -e 1e-9", *blobs())
+    rewrite(lambda text: shortened(text, 6, "^.*$"))
+    assert status(svmref) == "pass"
+    assert status(svmref, "--tol 1e-12") == "inconclusive"
+    assert status(svmref, "--bias none") == "fail"
+    assert status(svmref, "--loss squared_hinge") == "fail"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "code", "message"),
+    [
+        ("", "", 0, "pass"),
+        ("rho 1", "rho -1", 1, "wrong sign"),
+        ("0.5", "0.6", 1, "is line"),
+        ("label 1 -1", "label -1 1", 1, "sign of the other class"),
+        ("1:2", "2:2", 1, "line 9 of the model is no training row"),
+        ("label 1 -1", "label 1 0", 2, "the data have [-1, 1]"),
+        ("c_svc", "one_class", 2, "cannot judge a one-class model"),
+    ],
+)
+def test_planted_faults(svmref, old, new, code, message):
+    Path("data").write_text("x,label\n0,-1\n2,1\n")
+    Path("model").write_text(TWO_POINTS.replace(old, new))
+    outcome = svmref("check data model")
+    assert outcome.code == code
+    assert message in outcome.out + outcome.err
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("data model --kernel linear", "the model's kernel is rbf"),
+        ("data model --gamma 0.3", "the model has gamma 0.25"),
+        ("data model --predictions data", "not a number"),
+        ("data model --tol -1", "tol"),
+        ("model data", "a model starts with"),
+    ],
+)
+def test_bad_usage(svmref, line, message):
+    train("svm-train -g 0.25", *blobs(n=6))
+    outcome = svmref(f"check {line}")
+    assert outcome.code == 2
+    assert message in outcome.err
+
+
+@pytest.mark.parametrize(
+    ("trainer", "form"),
+    [
+        ("svm-train -g 0.5 -c 0.1", {"kernel": Gaussian(0.5)}),
+        ("liblinear-train -s 3 -B 1 -c 0.1 -e 1e-5", {"bias": "penalized"}),
+    ],
+)
+def test_a_model_file_as_a_candidate(svmref, trainer, form):
+    X, y = blobs()
+    problem = Problem(np.pad(X, [(0, 0), (0, 1)]), y, C=0.1, **form)
+    train(trainer, problem.X, problem.y)
+    candidate = candidate_from_model_file("model", problem)
+    assert check(problem, candidate)
+    assert check(problem.replace(C=0.2), candidate).status == "fail"
+
+
+def test_a_candidate_has_its_signs_undone_if_the_first_label_is_negative(tmp_path):
+    flipped = TWO_POINTS.replace("label 1 -1", "label -1 1").replace("rho 1", "rho -1")
+    (tmp_path / "model").write_text(flipped.split("0.5")[0] + "0.5\n-0.5 1:2\n")
+    candidate = candidate_from_model_file(tmp_path / "model", Problem([[0], [2]], [-1, 1]))
+    assert (candidate.alpha.tolist(), candidate.b) == ([0.5, 0.5], -1)
