@@ -17,6 +17,7 @@ LIBRARIES = {
     "libsvm": ["libsvm"],
     "liblinear": ["liblinear"],
     "intelex": ["sklearnex.svm:SVC"],
+    "intelex-float32": ["sklearnex.svm:SVC", "--precision", "float32"],
     "opencv": [str(HERE / "opencv_svm.py"), "--precision", "float32"],
     "ml-svm": ["command", "--", "node", str(HERE / "ml_svm.js")],
 }

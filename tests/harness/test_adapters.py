@@ -23,7 +23,7 @@ linear_model = pytest.importorskip("sklearn.linear_model")
 
 X = np.array([[0.1, 1], [1, 0.3], [2, 2], [0, 0], [3, 1.7], [1.5, 1]])
 Y = np.array([-1, 1, 1, -1, 1, -1])
-BY_CLASS = np.where(Y > 0, 0.3, 0.1)
+BY_CLASS = np.where(Y > 0, 0.375, 0.125)
 C_SVC = [
     Problem(X, Y),
     Problem(X, -Y, C=BY_CLASS),
@@ -38,7 +38,7 @@ LINEAR = [
     for loss in ("hinge", "squared_hinge")
 ]
 BY_ROW = Problem(X, Y, C=np.arange(1, 7) / 8)
-RUNS = [PerceptronTask(X, Y, passes=3, bias=bias) for bias in (True, False)]
+RUNS = [PerceptronTask(X.round(), Y, passes=3, bias=bias) for bias in (True, False)]
 FLOAT32 = Problem([[4096], [4097]], [-1, 1], C=10)
 
 
@@ -60,7 +60,7 @@ def test_the_suite_finds_and_explains_the_faults_of_sklearn():
     report = run_suite(sklearn_adapter(), select=["svm/precision", "svm/weights"], timeout=None)
     causes = " ".join(result.cause for result in report.results if result.status == "fail")
     assert "float32" in causes
-    assert "C = 0" in causes
+    assert "weight" in causes
     assert "SVC(C=" in str(report)
 
 
@@ -77,6 +77,13 @@ def test_documented_behaviour_is_a_skip_and_is_real():
     assert all(result.message.startswith("documented") for result in report.results)
     model = linear_model.Perceptron(shuffle=False, tol=None, max_iter=20)
     assert model.fit(task.X, task.y).intercept_ != model.fit(task.X.toarray(), task.y).intercept_
+
+
+def test_estimators_are_fed_the_declared_precision():
+    gram = sklearn_adapter(precision="float32").kernel(Linear(), X, X)
+    assert gram.dtype == np.float32
+    options = {"replay": C_SVC, "precision": "float32", "timeout": None}
+    assert run_suite(sklearn_adapter(precision="float32"), **options).ok
 
 
 def test_a_convergence_warning_is_not_converged():

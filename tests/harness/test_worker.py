@@ -2,6 +2,7 @@
 
 import importlib.util
 import os
+import resource
 import signal
 import subprocess
 import sys
@@ -18,8 +19,6 @@ from svmref.conformance.case import Crashed
 from svmref.conformance.isolated import Isolated
 from tests.harness.support import PAIR, TRIPLE, by_heart, eventually, is_gone, statuses
 
-pytestmark = pytest.mark.skipif(os.name != "posix", reason="workers need POSIX")
-
 SOLVER = "def fit(problem):\n    return Candidate(alpha=[half, half], b=-1)\n"
 HEAD = f"from svmref import Candidate, Problem, run_suite\nhalf = 0.5\n{SOLVER}"
 RUN = "run_suite(fit, replay=[Problem([[0], [2]], [-1, 1])])"
@@ -29,7 +28,8 @@ def test_crashes_and_hangs_get_their_own_outcomes_and_the_run_goes_on():
     def fit(problem):
         if problem.C == 1:
             print("last words")
-            os.kill(os.getpid(), signal.SIGKILL)
+            resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+            signal.raise_signal(signal.SIGSEGV)
         if problem.C == 2:
             os._exit(0)
         if problem.C == 3:
@@ -40,7 +40,8 @@ def test_crashes_and_hangs_get_their_own_outcomes_and_the_run_goes_on():
     report = run_suite(fit, replay=tasks, timeout=2)
     assert statuses(report) == ["error", "error", "timeout", "pass"]
     assert [result.cause for result in report.results[:2]] == ["crashed", "crashed"]
-    assert report.results[0].message == "the process was killed by SIGKILL\nlast words"
+    assert report.results[0].message.startswith("the process was killed by SIGSEGV\nlast words")
+    assert 'test_worker.py", line' in report.results[0].message
     assert report.exit_code == 1
 
 

@@ -4,7 +4,7 @@ import ast
 import os
 import shlex
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass, replace
 from functools import partial
@@ -17,7 +17,7 @@ from svmref.cli.options import Json
 from svmref.cli.output import say, warn
 from svmref.cli.suite_options import CaseOptions, progress_bar
 from svmref.conformance.adapters.loading import CHOICES, load_adapter
-from svmref.conformance.expected import expected_text, marked, read_expected
+from svmref.conformance.expected import Expectation, expected_text, marked, read_expected
 from svmref.conformance.reports import junit_text
 from svmref.conformance.results import Report, Result
 from svmref.conformance.runner import run_suite
@@ -40,7 +40,8 @@ class RunOptions:
         typer.Option(help="By default kkt for α, gap for w, decision for scores alone."),
     ] = None
     precision: Annotated[
-        Literal["float64", "float32"], typer.Option(help="Of its inputs and outputs.")
+        Literal["float64", "float32"],
+        typer.Option(help="Of its inputs and outputs. Estimators are fed it."),
     ] = "float64"
     timeout: Annotated[float, typer.Option(metavar="SECONDS", help="For each call.")] = 60.0
     in_process: Annotated[
@@ -120,20 +121,20 @@ def command(
             criterion=running.criterion,
             precision=running.precision,
             timeout=None if running.in_process else running.timeout,
-            expected_failures={key: vars(entry) for key, entry in previous.items()},  # type: ignore[misc]
+            expected_failures=previous,
             progress=progress,
             **vars(choosing),
             **vars(searching),
         )
     if listing is not None:
-        write_atomically(listing, expected_text(report.results, previous, known_ids()))
-        report = _with_listing(report, listing)
+        report = _relisted(report, previous, listing)
     _publish(report, reporting, partial(_rerun, adapter, program or [], running), as_json)
     raise typer.Exit(report.exit_code)
 
 
 def _adapter_options(running: RunOptions) -> dict[str, Any]:
-    return {"tol": running.tol, "parameters": dict(map(_parameter, running.param or ()))}
+    parameters = dict(map(_parameter, running.param or ()))
+    return {"tol": running.tol, "precision": running.precision, "parameters": parameters}
 
 
 def _parameter(text: str) -> tuple[str, Any]:
@@ -147,15 +148,19 @@ def _parameter(text: str) -> tuple[str, Any]:
         return name, value
 
 
-def _with_listing(report: Report, listing: Path) -> Report:
-    """The report as the next run will see it."""
+def _relisted(report: Report, previous: dict[str, Expectation], listing: Path) -> Report:
+    """Write the list of expected failures, and return the report as the next run will see it."""
+    known = known_ids(result.case_id for result in report.results)
+    write_atomically(listing, expected_text(report.results, previous, known))
     expected = read_expected(listing)
     warn(f"{listing} now lists {len(expected)} expected failures")
     results = tuple(marked(result, expected) for result in report.results)
     return replace(report, results=results, stale={})
 
 
-def _publish(report: Report, reporting: ReportOptions, rerun: Any, as_json: bool) -> None:
+def _publish(
+    report: Report, reporting: ReportOptions, rerun: Callable[[Result], str], as_json: bool
+) -> None:
     if as_json:
         print(report.to_json(), end="")
     else:

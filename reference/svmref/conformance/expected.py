@@ -22,8 +22,6 @@ from svmref.errors import InputError
 VERSION = 1
 MAX_FILE_BYTES = 2**22
 
-Listing: TypeAlias = str | os.PathLike[str] | Mapping[str, str] | None
-
 
 @dataclass(frozen=True)
 class Expectation:
@@ -31,6 +29,9 @@ class Expectation:
 
     reason: str
     status: Status | None = None
+
+
+Listing: TypeAlias = str | os.PathLike[str] | Mapping[str, str | Expectation] | None
 
 
 def read_expected(listing: Listing) -> dict[str, Expectation]:
@@ -66,6 +67,8 @@ def _entries(failures: Mapping[str, Any]) -> dict[str, Expectation]:
 
 
 def _expectation(case_id: str, entry: Any) -> Expectation:
+    if isinstance(entry, Expectation):
+        return entry
     table = entry if isinstance(entry, dict) else {"reason": entry}
     reason, status = table.get("reason"), table.get("status")
     if table.keys() - {"reason", "status"}:

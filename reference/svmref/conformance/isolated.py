@@ -98,7 +98,7 @@ class _Worker:
         self.released: list[int] = []
         self.is_closed = False
         self._enclosure = Enclosure()
-        path = [os.path.abspath(entry) for entry in sys.path]
+        path = [os.fspath(entry) for entry in sys.path]
         self._child = self._enclosure.start(
             [sys.executable, "-u", "-c", worker.BOOTSTRAP, *path],
             # The order of a set of strings must not change an answer from one run to the next.

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import selectors
 import shutil
 import signal
@@ -15,11 +16,13 @@ from typing import IO
 from svmref.conformance.case import Garbage
 
 MAX_REPLY_BYTES = 64 * 2**20
-LOG_BYTES = 2000
+LOG_CHARACTERS = 2000
 SCRATCH_VARIABLE = "SVMREF_SCRATCH"
 
 _CHUNK_BYTES = 2**16
 _POLL_SECONDS = 0.05
+# Python ends its report of a fatal error with a list so long that it would crowd out the rest.
+_EXTENSION_LIST = re.compile(r"^Extension modules: .*", re.MULTILINE)
 
 # Waits for its input to close, which happens even if our process is killed outright.
 _GUARD = 'trap "" HUP INT TERM; read _; rm -rf "$1"; kill -s KILL 0'
@@ -47,7 +50,8 @@ class Child:
     @property
     def log(self) -> str:
         """The end of its standard error during the last exchange."""
-        return self._log.decode(errors="replace").strip()
+        text = _EXTENSION_LIST.sub("", self._log.decode(errors="replace"))
+        return text.strip()[-LOG_CHARACTERS:]
 
     def exchange(
         self,
@@ -76,7 +80,7 @@ class Child:
                     if is_whole is None:
                         self._input.close()
                 if self._errors in ready:
-                    self._log = (self._log + _read(self._errors, selector))[-LOG_BYTES:]
+                    self._log = (self._log + _read(self._errors, selector))[-_CHUNK_BYTES:]
                 if self._output in ready:
                     reply += _read(self._output, selector)
                 elif has_ended:

@@ -48,8 +48,8 @@ def pytest_suite(
     implementation = gathered(fit, multiclass=multiclass, kernel=kernel, perceptron=perceptron)
     settings = checked_settings(tol, criterion, precision)
     expected = read_expected(expected_failures)
-    choice = {"select": select, "exclude": exclude, "search": search, "seed": seed}
-    steps = chosen_steps(implementation.parts, version=suite_version, replay=replay, **choice)  # type: ignore[arg-type]
+    choice: dict[str, Any] = {"select": select, "exclude": exclude, "search": search, "seed": seed}
+    steps = chosen_steps(implementation.parts, version=suite_version, replay=replay, **choice)
     folder = None if save_to is None else Path(save_to)
     results: list[Result] = []
 
@@ -72,8 +72,8 @@ def pytest_suite(
         done = {result.case_id for result in results}
         return any(results) or any(run(step, config) for step in steps if step.id not in done)
 
-    unknown = stale_entries(expected, (), known_ids())
     by_id = {step.id: step for step in steps}
+    unknown = stale_entries(expected, (), known_ids(by_id))
 
     @pytest.mark.parametrize("case_id", [*by_id, *unknown, ANY_PASS])
     def test(case_id: str, pytestconfig: pytest.Config) -> None:

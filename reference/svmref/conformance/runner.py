@@ -97,7 +97,7 @@ def run_suite(
         name=implementation.name,
         suite_version=pinned_version(suite_version),
         settings=settings,
-        stale=stale_entries(expected, results, known_ids()),
+        stale=stale_entries(expected, results, known_ids(step.id for step in steps)),
     )
 
 

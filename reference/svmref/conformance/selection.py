@@ -42,10 +42,10 @@ def pinned_version(version: int | None) -> int:
     return version or SUITE_VERSION
 
 
-def known_ids() -> frozenset[str]:
-    """Every id that a list of expected failures may name."""
-    searches = {Search(part, 0, 0).id for part in PARTS}
-    return frozenset(case.id for case in fixed_cases(SUITE_VERSION)) | searches
+def known_ids(running: Iterable[str]) -> set[str]:
+    """Every id that a list of expected failures may name, in a run of these."""
+    searches = (Search(part, 0, 0).id for part in PARTS)
+    return {*running, *searches, *(case.id for case in fixed_cases(SUITE_VERSION))}
 
 
 def chosen_steps(

@@ -1,5 +1,6 @@
 """Calling an implementation in this process, with every reply checked."""
 
+import os
 import traceback
 from collections.abc import Callable
 from functools import partial
@@ -90,6 +91,7 @@ def _call(role: str, function: Callable[..., Any] | None, **arguments: Any) -> A
 
 def _raised(role: str, error: BaseException) -> Raised:
     summary = "".join(traceback.format_exception_only(error)).strip()[:MESSAGE_CHARACTERS]
-    frames = traceback.extract_tb(error.__traceback__)[1:]
+    ours, every = os.path.dirname(__file__), traceback.extract_tb(error.__traceback__)
+    frames = [frame for frame in every if not frame.filename.startswith(ours + os.sep)]
     details = "".join(traceback.format_list(frames[-TRACEBACK_FRAMES:]))
     return Raised(f"{role} raised {summary}", details)

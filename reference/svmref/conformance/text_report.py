@@ -20,8 +20,12 @@ def python_rerun(result: Result) -> str:
     """How to run one case alone, from Python."""
     if result.saved is not None:
         return f"run_suite(..., replay={str(result.saved)!r})"
-    is_fixed = not result.case_id.startswith(("search/", "replay/"))
-    return f"run_suite(..., select={result.case_id!r})" if is_fixed else ""
+    return f"run_suite(..., select={result.case_id!r})" if _is_fixed(result) else ""
+
+
+def _is_fixed(result: Result) -> bool:
+    """Whether its id selects it again."""
+    return not result.case_id.startswith(("search/", "replay/"))
 
 
 def report_text(
@@ -99,10 +103,10 @@ def _input_size(result: Result) -> float:
 
 
 def _input_text(result: Result) -> str:
-    if result.task is None or result.case_id.startswith("replay/"):
-        return ""
-    if _input_size(result) <= MAX_PRINTED_ENTRIES:
+    if result.task is not None and _input_size(result) <= MAX_PRINTED_ENTRIES:
         return task_source(result.task)
+    if result.task is None or not _is_fixed(result):
+        return ""
     return f"too large to print; see: svmref export cases --select {result.case_id}"
 
 

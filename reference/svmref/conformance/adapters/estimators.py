@@ -6,6 +6,7 @@ import sys
 import warnings
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -27,16 +28,20 @@ MAX_LINEAR_PASSES = 200_000
 
 
 def sklearn_adapter(
-    *, tol: float = 1e-3, parameters: Mapping[str, Any] | None = None
+    *, tol: float = 1e-3, precision: str = "float64", parameters: Mapping[str, Any] | None = None
 ) -> Implementation:
-    """SVC, LinearSVC, Perceptron and pairwise_kernels. Each takes the `parameters` it has."""
+    """SVC, LinearSVC, Perceptron and pairwise_kernels.
+
+    They are fed arrays of this `precision`, and each takes those `parameters` that it has.
+    """
     try:
         import sklearn
         from sklearn.linear_model import Perceptron
         from sklearn.svm import SVC, LinearSVC
     except ImportError:
-        raise InputError("scikit-learn is not installed: pip install 'svmref[sklearn]'") from None
-    models = [_Model(kind, tol, dict(parameters or {})) for kind in (SVC, LinearSVC, Perceptron)]
+        raise InputError("scikit-learn is not installed: pip install scikit-learn") from None
+    kinds = (SVC, LinearSVC, Perceptron)
+    models = [_Model(kind, tol, precision, dict(parameters or {})) for kind in kinds]
     _require_known(models)
     svc, linear, perceptron = models
 
@@ -48,7 +53,7 @@ def sklearn_adapter(
     return Implementation(
         fit=lambda problem: model_for(problem).fit(problem),
         multiclass=svc.multiclass,
-        kernel=_pairwise,
+        kernel=partial(_pairwise, precision=precision),
         perceptron=perceptron.perceptron,
         name=f"scikit-learn {sklearn.__version__}",
         recipe=lambda task: model_for(task).recipe(task),
@@ -56,10 +61,14 @@ def sklearn_adapter(
 
 
 def estimator_adapter(
-    estimator: Any, *, tol: float = 1e-3, parameters: Mapping[str, Any] | None = None
+    estimator: Any,
+    *,
+    tol: float = 1e-3,
+    precision: str = "float64",
+    parameters: Mapping[str, Any] | None = None,
 ) -> Implementation:
     """An estimator class or instance. Its parameters tell which of the three it resembles."""
-    model = _Model(estimator, tol, dict(parameters or {}))
+    model = _Model(estimator, tol, precision, dict(parameters or {}))
     _require_known([model])
     is_svm = bool(model.names & {"C", "**"})
     if not is_svm and not {"max_iter", "shuffle"} <= model.names:
@@ -85,6 +94,7 @@ class _Call:
 class _Model:
     estimator: Any
     tol: float
+    precision: str
     parameters: dict[str, Any]
 
     @property
@@ -111,7 +121,7 @@ class _Model:
             raise Garbage(f"the fitted {self.name} makes no model: {error}") from None
 
     def multiclass(self, task: MulticlassTask) -> Any:
-        return self._converged(task, task.labels).predict(limits.doubles(task.Z))
+        return self._converged(task, task.labels).predict(limits.floats(task.Z, self.precision))
 
     def perceptron(self, task: PerceptronTask) -> tuple[Any, Any]:
         fitted, _ = self._fitted(task, task.y)
@@ -129,7 +139,8 @@ class _Model:
         weights = "" if call.weights is None else ", sample_weight=C"
         labels = "labels" if isinstance(task, MulticlassTask) else "y"
         then = ".predict(Z)" if isinstance(task, MulticlassTask) else ""
-        return f"{self.name}({options}).fit(X, {labels}{weights}){then}"
+        X = "X" if self.precision == "float64" else f"X.astype({self.precision!r})"
+        return f"{self.name}({options}).fit({X}, {labels}{weights}){then}"
 
     def _call(self, task: Task) -> _Call:
         if isinstance(task, PerceptronTask):
@@ -166,7 +177,7 @@ class _Model:
             raise Unsupported(f"{self.name}.fit takes no sample_weight")
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always")
-            model.fit(limits.doubles(task.X), labels, **weights)
+            model.fit(limits.floats(task.X, self.precision), labels, **weights)
         stalls = (str(w.message) for w in caught if w.category.__name__ == "ConvergenceWarning")
         return model, next(stalls, "")
 
@@ -213,11 +224,12 @@ def _metric(kernel: Kernel) -> dict[str, Any]:
     return {"metric": options.pop("kernel"), **options}
 
 
-def _pairwise(kernel: Kernel, X: Any, Z: Any) -> Any:
+def _pairwise(kernel: Kernel, X: Any, Z: Any, *, precision: str) -> Any:
     from sklearn.metrics.pairwise import pairwise_kernels
 
     options = _metric(kernel)
-    return pairwise_kernels(limits.doubles(X), None if Z is X else limits.doubles(Z), **options)
+    others = None if Z is X else limits.floats(Z, precision)
+    return pairwise_kernels(limits.floats(X, precision), others, **options)
 
 
 def _parameter_names(function: Callable[..., Any]) -> set[str]:

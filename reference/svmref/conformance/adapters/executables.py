@@ -89,7 +89,7 @@ class _Trainer:
 
 
 def _data_text(task: Problem | MulticlassTask, X: Any, labels: Any) -> str:
-    return libsvm_text(limits.doubles(X), labels, precomputed=isinstance(task.kernel, Precomputed))
+    return libsvm_text(limits.floats(X), labels, precomputed=isinstance(task.kernel, Precomputed))
 
 
 def _libsvm_flags(task: Problem | MulticlassTask, tol: float) -> list[str]:

@@ -15,15 +15,15 @@ from svmref.problems.problem import Problem
 LINEAR_TOL_FACTOR = 1e-3
 
 
-def doubles(X: Any) -> Any:
-    """X as a float64 array, or as CSR with 32-bit indices and its entries as they were stored."""
+def floats(X: Any, precision: str = "float64") -> Any:
+    """X as an array, or as CSR with 32-bit indices and its entries as they were stored."""
     if is_sparse(X):
-        stored = (X.data.copy(), X.indices.astype(np.int32), X.indptr.astype(np.int32))
+        stored = (X.data.astype(precision), X.indices.astype(np.int32), X.indptr.astype(np.int32))
         return sparse.csr_matrix(stored, shape=X.shape)
     array = np.asarray(X)
     if array.dtype == object and not all(map(is_float, array.flat)):
         raise Unsupported("the input holds a number that is no double")
-    return array.astype(np.float64, copy=False)
+    return array.astype(precision, copy=False)
 
 
 def kernel_options(kernel: Kernel) -> dict[str, Any]:
@@ -47,7 +47,7 @@ def soft_costs(problem: Problem) -> Any:
         raise Unsupported("no hard margin")
     if len(set(problem.y[problem.costs > 0])) < 2:
         raise Unsupported("both classes need a row with C > 0")
-    return doubles(problem.costs)
+    return floats(problem.costs)
 
 
 def class_costs(labels: Any, costs: Any) -> dict[int, float]:
@@ -73,4 +73,4 @@ def require_liblinear_form(problem: Problem) -> None:
 
 
 def _double(value: Number) -> float:
-    return float(doubles(np.array(value, dtype=object)))
+    return float(floats(np.array(value, dtype=object)))

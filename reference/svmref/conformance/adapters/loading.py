@@ -7,7 +7,7 @@ import pkgutil
 import re
 import sys
 import traceback
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import reduce
 from pathlib import Path
@@ -38,6 +38,7 @@ def load_adapter(
     *,
     command: Sequence[str] = (),
     tol: float = 1e-3,
+    precision: str = "float64",
     parameters: Mapping[str, Any] | None = None,
 ) -> Implementation:
     """The implementation that a command line names.
@@ -48,10 +49,10 @@ def load_adapter(
     if command and adapter not in _PROGRAMS:
         raise InputError(f"{adapter} takes no command; did you mean: command -- {adapter} …?")
     if adapter in ("sklearn", "scikit-learn"):
-        return sklearn_adapter(tol=tol, parameters=parameters)
+        return sklearn_adapter(tol=tol, precision=precision, parameters=parameters)
     target = _target(adapter, command, tol)
     if callable(getattr(target, "fit", None)) and _is_estimator(target):
-        return estimator_adapter(target, tol=tol, parameters=parameters)
+        return estimator_adapter(target, tol=tol, precision=precision, parameters=parameters)
     if parameters:
         raise InputError(f"{adapter} is no estimator, so it takes no parameters")
     implementation = _implementation(target, adapter)
@@ -74,7 +75,7 @@ def _target(adapter: str, command: Sequence[str], tol: float) -> Any:
     raise InputError(f"there is no adapter {adapter!r}; give {CHOICES}")
 
 
-def _imported(adapter: str, load: Any) -> Any:
+def _imported(adapter: str, load: Callable[[], Any]) -> Any:
     try:
         return load()
     except (Exception, SystemExit) as error:
