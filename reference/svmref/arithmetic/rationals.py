@@ -30,8 +30,9 @@ _RATIO = re.compile(r"(-?[0-9]+)(?:/([0-9]+))?")
 
 def rational(value: object, name: str = "the value") -> Fraction:
     """The finite real number `value`, exactly."""
-    if isinstance(value, Fraction):
-        return Fraction(int(value.numerator), int(value.denominator))
+    if isinstance(value, Fraction):  # one made from numpy's integers keeps them, and can overflow
+        plain = type(value.numerator) is type(value.denominator) is int
+        return value if plain else Fraction(int(value.numerator), int(value.denominator))
     if isinstance(value, numbers.Integral | np.bool_):
         return Fraction(int(value))
     if isinstance(value, fmpq):
@@ -80,7 +81,7 @@ def fmpq_array(values: Array) -> Array:
 
 def fraction_array(values: Array) -> Array:
     """The same finite numbers, as an object array of Fractions."""
-    return objects((to_fraction(to_fmpq(v)) for v in values.ravel().tolist()), values.shape)
+    return objects(map(rational, values.ravel().tolist()), values.shape)
 
 
 def exact_sum(values: Array) -> Fraction:

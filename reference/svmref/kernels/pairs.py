@@ -23,7 +23,7 @@ from svmref.arithmetic.rationals import (
 )
 from svmref.errors import InputError
 from svmref.kernels.points import count
-from svmref.kernels.products import inner_products, squared_norms
+from svmref.kernels.products import inner_products, squared_distances, squared_norms
 
 Matrix = TypeVar("Matrix")
 """One value a pair. Two matrices add with + and multiply with *, entry by entry."""
@@ -67,9 +67,7 @@ class ExactPairs:
         return inner_products(self.left, self.right)
 
     def squared_distances(self) -> Array:
-        """‖x − z‖² = ‖x‖² + ‖z‖² − 2⟨x, z⟩, which cannot cancel in rationals."""
-        norms = squared_norms(self.left)[:, None] + squared_norms(self.right)
-        return np.asarray(norms - 2 * self.inner())
+        return squared_distances(self.left, self.right)
 
     def gaussian(self, gamma: Number) -> Array:
         raise InputError("a Gaussian kernel's values are irrational: they have no exact form")
@@ -94,8 +92,8 @@ class BallPairs:
         return _balls(self.exact.inner())
 
     def gaussian(self, gamma: Number) -> Array:
-        exponents = self.exact.squared_distances() * -to_fmpq(gamma)
-        return objects((arb(exponent).exp() for exponent in exponents.flat), exponents.shape)
+        rate, distances = arb(-to_fmpq(gamma)), self.exact.squared_distances()
+        return objects(((rate * each).exp() for each in distances.flat), distances.shape)
 
     def precomputed(self) -> Array:
         return _balls(self.exact.precomputed())

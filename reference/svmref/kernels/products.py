@@ -40,6 +40,16 @@ def squared_norms(table: Any) -> Array:
     return objects(sum((value * value for _, value in row), fmpq(0)) for row in _rows(table))
 
 
+def squared_distances(left: Any, right: Any) -> Array:
+    """‖x − z‖² = ⟨(x, ‖x‖², 1), (−2z, 1, ‖z‖²)⟩, which cannot cancel in rationals."""
+    a, b = squared_norms(left), squared_norms(right)
+    if not (isinstance(left, np.ndarray) and isinstance(right, np.ndarray)):
+        return np.asarray(a[:, None] + b - 2 * inner_products(left, right))
+    x = np.column_stack([fmpq_array(left), a, 0 * a + 1])
+    z = np.column_stack([-2 * fmpq_array(right), 0 * b + 1, b])
+    return matrix_product(x, z.T)
+
+
 def weighted_sum(table: Any, coefficients: Array) -> dict[int, fmpq]:
     """w = Σ_j c_j x_j, as a map from columns to entries; the others are 0."""
     if isinstance(table, np.ndarray):

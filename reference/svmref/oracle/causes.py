@@ -51,8 +51,8 @@ def likely_cause(
                 return cause
     if verdict.condition == "margin" and _only_the_bias_is_wrong(problem, model, tol, precision):
         return "alpha is optimal, but b is not"
-    if judge(problem, candidate, criterion, min(20 * tol, Fraction(1, 10)), precision):
-        return "the solver stops short of its tolerance"
+    if tol <= 0.01 and judge(problem, candidate, criterion, 20 * tol, precision):
+        return "a small error: the answer would pass at 20 times the tolerance"
     return None
 
 

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from svmref.arithmetic.arrays import frozen
-from svmref.arithmetic.balls import BALLS, FLOATS
+from svmref.arithmetic.balls import BALLS, EXACT, FLOATS
 from svmref.arithmetic.bounds import Bounds
 from svmref.arithmetic.interval import Interval, point
 from svmref.arithmetic.rationals import (
@@ -74,8 +74,10 @@ class Optimum:
     def alpha(self) -> Array:
         """One optimal α, in float64. The certificate has its exact values."""
         alpha, caps = float_array(self.certificate.alpha), float_array(self.problem.caps)
-        if self.certificate.arithmetic == FLOATS:  # making Σαy 0 in floats takes α just off C
-            alpha = np.where(caps - alpha < math.ulp(alpha.max()), caps, alpha)
+        if self.certificate.arithmetic != EXACT:  # making Σαy 0 in floats takes α just off C
+            alpha = np.where(
+                caps - alpha < np.minimum(math.ulp(alpha.max()), 1e-9 * caps), caps, alpha
+            )
         return frozen(alpha)
 
     @cached_property

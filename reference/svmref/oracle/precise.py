@@ -7,17 +7,17 @@ import numpy as np
 from flint import fmpq
 from scipy import sparse
 
-from svmref.arithmetic.balls import EXACT, Arithmetic
-from svmref.arithmetic.rationals import Array, float_array, objects
+from svmref.arithmetic.balls import BALLS, EXACT, Arithmetic
+from svmref.arithmetic.rationals import Array, float_array, objects, rational
 from svmref.kernels import Linear
 from svmref.kernels.pairs import DiagonalPairs
-from svmref.kernels.points import row_keys
+from svmref.kernels.points import row_keys, take
 from svmref.oracle.certify import certify, not_separable
-from svmref.oracle.optimum import Optimum
+from svmref.oracle.optimum import Optimum, enclosure_of
 from svmref.problems.problem import Problem
 from svmref.solvers.active_set import Outcome, minimise
 from svmref.solvers.box_qp import BoxQP, dual_qp
-from svmref.solvers.repair import feasible_rationals
+from svmref.solvers.repair import feasible_floats, feasible_rationals, polished
 from svmref.verify.duality import imbalance
 from svmref.verify.kkt import margins_of, residuals
 from svmref.verify.scores import expansion_of
@@ -25,14 +25,17 @@ from svmref.verify.scores import expansion_of
 Tick = Callable[[Array], None]
 
 MAX_BITS = 16_384
-_EXACT_BUDGET = 3 * 10**7
-"""Free support vectors cubed, times the kernel's degree squared: about a second's exact solve."""
+_MAX_POLISHED_ROWS = 300
+_MIN_POLISHED_SUPPORT = 8
+_POLISHED_SCORES = Fraction(1, 10**4)
+"""A float α is kept only if it pins the optimum's scores down to this."""
 
 
 def exact_is_cheap(problem: Problem, start: Array) -> bool:
-    """Whether the exact solution's linear system, as `start` suggests it, is small."""
-    free = int(np.count_nonzero((start > 0) & (start < float_array(problem.caps))))
-    return max(free, 10) ** 3 * problem.kernel.total_degree**2 <= _EXACT_BUDGET
+    """Whether the exact α is short: about one kernel value's bits for each free support vector."""
+    free = np.flatnonzero((start > 0) & (start < float_array(problem.caps)))
+    diagonal = problem.kernel.evaluate(DiagonalPairs(take(problem.points, free)))
+    return sum(int(value.height_bits()) for value in diagonal) <= max(2000, 40 * problem.n)
 
 
 def exact_optimum(problem: Problem, start: Array, tick: Tick) -> Optimum | None:
@@ -47,6 +50,11 @@ def rounded_optima(
     problem: Problem, start: Array, rtol: Fraction, tick: Tick
 ) -> Iterator[Optimum | None]:
     """Solve with the kernel rounded to more and more bits, and bound the true gap with balls."""
+    if problem.n <= _MAX_POLISHED_ROWS and np.count_nonzero(start) >= _MIN_POLISHED_SUPPORT:
+        start = polished(problem, start)
+        optimum = certify(problem, feasible_floats(problem, start), BALLS, rtol)
+        if optimum is not None and _is_sharp(optimum, start):
+            yield optimum
     bits = 64 + (rtol.denominator // rtol.numerator).bit_length()
     alpha = feasible_rationals(problem, start)
     while bits <= MAX_BITS:
@@ -54,10 +62,11 @@ def rounded_optima(
         alpha = feasible_rationals(problem, minimise(qp, alpha, _gradient(qp, alpha), tick).alpha)
         balls = Arithmetic("balls", bits + 32)
         optimum = certify(problem, alpha, balls, rtol)
-        if optimum is None or (
-            optimum.margin is not None and optimum.margin.lo * 2 < optimum.margin.hi
-        ):
-            optimum = _without_weight(problem, balls, tick) or optimum
+        if optimum is None or _weight_may_be_zero(optimum):
+            if problem.kernel.is_rational:
+                optimum = exact_optimum(problem, start, tick)
+            else:
+                optimum = _without_weight(problem, balls, tick) or optimum
         yield optimum
         bits *= 2
 
@@ -79,6 +88,23 @@ def refuse_coinciding_rows(problem: Problem) -> None:
             ray = objects([fmpq(0)] * problem.n)
             ray[[twin, row]] = fmpq(1)
             raise not_separable(problem, ray)
+
+
+def _weight_may_be_zero(optimum: Optimum) -> bool:
+    norm = enclosure_of(optimum).norm
+    return 2 * norm.lo < norm.hi
+
+
+def _is_sharp(optimum: Optimum, start: Array) -> bool:
+    """Whether more digits would tell little more.
+
+    The scores are pinned down, w is not 0, and making Σαy 0 took no α off its cap.
+    """
+    problem, caps = optimum.problem, float_array(optimum.problem.caps)
+    largest = rational(problem.kernel.evaluate(DiagonalPairs(problem.points)).max())
+    pinned = enclosure_of(optimum).radius ** 2 * largest <= _POLISHED_SCORES**2
+    kept_caps = (optimum.alpha == caps)[start == caps].all()
+    return bool(pinned and kept_caps and not _weight_may_be_zero(optimum))
 
 
 def _exact_outcome(problem: Problem, start: Array, tick: Tick) -> Outcome:

@@ -10,7 +10,7 @@ import math
 import numpy as np
 from flint import fmpq
 
-from svmref.arithmetic.rationals import Array, Extended, fmpq_array, rational
+from svmref.arithmetic.rationals import Array, Extended, float_array, fmpq_array, rational
 from svmref.problems.problem import Problem
 
 
@@ -29,7 +29,7 @@ def _least(problem: Problem, targets: Array, positive: Array) -> Extended:
     b: Extended = -math.inf
     soft, hard = problem.is_soft, problem.is_hard
     if (soft & positive).any():
-        rows = np.flatnonzero(soft)[np.argsort(targets[soft], kind="stable")]
+        rows = np.flatnonzero(soft)[_ascending(targets[soft])]
         minimise = _hinge_minimiser if problem.loss == "hinge" else _squared_hinge_minimiser
         b = rational(minimise(targets[rows], positive[rows], _weights(problem.costs[rows])))
     if (hard & positive).any():
@@ -37,6 +37,14 @@ def _least(problem: Problem, targets: Array, positive: Array) -> Extended:
     if (hard & ~positive).any():
         b = min(b, rational(targets[hard & ~positive].min()))
     return b
+
+
+def _ascending(values: Array) -> Array:
+    """The sorting order. Rounding keeps order, so long rationals are compared only on ties."""
+    if values.dtype != object:
+        return np.argsort(values, kind="stable")
+    keys = list(zip(float_array(values).tolist(), values.tolist(), strict=True))
+    return np.array(sorted(range(len(keys)), key=keys.__getitem__))
 
 
 def _weights(costs: Array) -> Array:

@@ -7,14 +7,21 @@ import numpy as np
 
 from svmref.arithmetic.bounds import Bounds
 from svmref.arithmetic.interval import Interval, largest, point
-from svmref.arithmetic.rationals import Array, Extended, float_array, is_infinite, nearest_float
+from svmref.arithmetic.rationals import (
+    Array,
+    float_array,
+    is_infinite,
+    nearest_float,
+    objects,
+    to_fmpq,
+)
 from svmref.problems.problem import Problem
 from svmref.verify.enclosure import Enclosure
 from svmref.verify.kkt import residuals, violations
 from svmref.verify.multipliers import Reach
 from svmref.verify.verdict import Measurement
 
-_ZERO = Fraction(0)
+_ZERO, _ONE = Fraction(0), Fraction(1)
 
 
 def kkt_violation(
@@ -44,26 +51,41 @@ def primal_objective(
 ) -> Interval:
     """½‖w‖² + Σ C_i·loss(m_i), or the same after rescaling by a least margin in [1 − tol, 1).
 
-    The lower one counts. Rescaled, no row has a loss. `squared_norm` includes a penalised b².
+    The lower one counts. Rescaled by the least margin of all, no row has a loss; a hard row
+    with a margin under 1 makes some rescaling necessary. `squared_norm` includes a penalised b².
     """
     half_norm = largest(squared_norm, point(0)) * Fraction(1, 2)
-    counted, soft, hard = problem.costs > 0, problem.is_soft, problem.is_hard
-    slack = (-margins[soft] + 1).maximum(0)
-    losses = slack if problem.loss == "hinge" else slack.squared()
-    plain = half_norm + largest((losses * problem.costs[soft]).sum(), point(0))
+    counted, hard = problem.costs > 0, problem.is_hard
     if not counted.any():
-        return plain
-    least = margins[counted].min()
+        return half_norm
     least_hard = margins[hard].min() if hard.any() else point(1)
-    lo = min(plain.lo if least_hard.hi >= 1 else math.inf, _rescaled(half_norm.lo, least.hi, tol))
-    hi = min(plain.hi if least_hard.lo >= 1 else math.inf, _rescaled(half_norm.hi, least.lo, tol))
-    return Interval(lo, hi)
+    with_loss = _objective_at(problem, margins, half_norm, _stretch(least_hard, tol))
+    without_loss = _stretched_norm(half_norm, _stretch(margins[counted].min(), tol))
+    return Interval(min(with_loss.lo, without_loss.lo), min(with_loss.hi, without_loss.hi))
 
 
-def _rescaled(half_norm: Extended, least_margin: Extended, tol: Fraction) -> Extended:
-    if least_margin <= 0 or least_margin < 1 - tol:
-        return math.inf
-    return half_norm / min(least_margin, Fraction(1)) ** 2
+def _stretch(least: Interval, tol: Fraction) -> Interval:
+    """The factor s ≥ 1 that makes the least margin 1; inf if that is not within tol of 1."""
+    ends = (least.hi, least.lo)
+    return Interval(*(1 / min(m, _ONE) if m > 0 and m >= 1 - tol else math.inf for m in ends))
+
+
+def _stretched_norm(half_norm: Interval, stretch: Interval) -> Interval:
+    pairs = ((half_norm.lo, stretch.lo), (half_norm.hi, stretch.hi))
+    return Interval(*(s if is_infinite(s) else value * s**2 for value, s in pairs))
+
+
+def _objective_at(
+    problem: Problem, margins: Bounds, half_norm: Interval, stretch: Interval
+) -> Interval:
+    """The objective of s·(w, b)."""
+    if is_infinite(stretch.hi):
+        return _stretched_norm(half_norm, stretch)
+    soft = problem.is_soft
+    factor = Bounds(objects([to_fmpq(stretch.lo)]), objects([to_fmpq(stretch.hi)]))
+    slack = (-margins[soft] * factor + 1).maximum(0)
+    losses = (slack if problem.loss == "hinge" else slack.squared()) * problem.costs[soft]
+    return _stretched_norm(half_norm, stretch) + largest(losses.sum(), point(0))
 
 
 def objective_excess(objective: Interval, optimum: Interval) -> Interval:

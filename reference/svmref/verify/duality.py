@@ -48,10 +48,11 @@ def duality_gap(problem: Problem, alpha: Array, margins: Bounds) -> Extended:
     Where C is huge, a margin just under 1 costs more than stretching (w, b) until it is 1.
     """
     gap = _gap_at(problem, alpha, margins, Fraction(1))
-    must_reach_one = problem.is_hard if problem.loss != "hinge" else alpha < problem.costs
-    if gap == 0 or not must_reach_one.any():
+    if gap == 0:
         return gap
-    least = margins[must_reach_one].min().lo
+    on_margin = (alpha < problem.costs) & (2 * margins.lo > 1) & (problem.loss == "hinge")
+    should_reach_one = problem.is_hard | on_margin
+    least = margins[should_reach_one].min().lo if should_reach_one.any() else 1
     if not 0 < least < 1:
         return gap
     stretch = (1 if margins.is_exact else _ROUNDING_ROOM) / rational(least)

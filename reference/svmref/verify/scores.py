@@ -45,7 +45,8 @@ class Expansion:
             zeros = zeros if arithmetic.kind == "floats" else fmpq_array(zeros)
             return Bounds(zeros, zeros)
         if arithmetic.kind == "floats":
-            return float_scores(self.kernel, points, self.centres, float_array(self.coefficients))
+            nearest, rounded = float_array(self.coefficients), self.coefficients.dtype == object
+            return float_scores(self.kernel, points, self.centres, nearest, rounded=rounded)
         if self.work(points) > MAX_PRECISE_PAIRS:
             raise Undecided(
                 f"floats do not settle this, and {self.work(points):,} kernel values in "
