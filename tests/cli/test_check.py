@@ -149,7 +149,7 @@ def test_a_rho_of_six_digits_explains_only_its_own_rounding(svmref, rho, expecte
 def test_round_numbers_in_a_file_are_no_excuse(svmref):
     """What a float32 Gram matrix makes of these two points: w = 10 instead of 2."""
     Path("data").write_text("-1 1:4096\n1 1:4097\n")
-    header = TWO_POINTS.split("0.5")[0].replace("rho 1", "rho 40965")
+    header = TWO_POINTS.split("0.5")[0].replace("rho 1", "rho 40960")
     Path("model").write_text(header + "10 1:4097\n-10 1:4096\n")
     outcome = svmref("check data model -C 10")
     assert outcome.code == 1

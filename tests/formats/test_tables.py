@@ -1,3 +1,4 @@
+import csv
 import re
 
 import numpy as np
@@ -7,7 +8,7 @@ from hypothesis import strategies as st
 
 from svmref.errors import InputError
 from svmref.formats.data import parse_data
-from svmref.formats.tables import rows
+from svmref.formats.tables import columns, rows
 from svmref.formats.tables.layout import TableOptions
 from svmref.formats.text import decode
 from tests.formats.mutations import PIECES, doubles, mutated
@@ -102,6 +103,11 @@ REFUSED = [
     ("class,target,a\n0,1,2\n1,0,3\n", "--label"),
     ("x,y,z\n0,0,0\n0,1,1\n1,0,1\n1,1,0\n", "--label"),
     ("0,1,2\n1,3,4\n0,5,7\n", "line 1.*--header or --no-header"),
+    ("0.0,1.0,2.0\n1.0,3.5,4.5\n0.0,5.5,7.5\n", "--header or --no-header"),
+    ("0,1\n2.0,1\n3.5,0\n", "--header or --no-header"),
+    ("nan,1,2,3\n1,2.0,3.0,4.0\n0,2.5,3.5,4.5\n1,2.7,3.7,4.7\n", "line 1.*NaN"),
+    ("a,label\n1,1-\n2,1\n3,1-\n", "line 2.*'1-' is not a number"),
+    ("a,label\n,yes\n1,no\n2,no\n", "line 2.*missing"),
     ("a,colour,label\n1,red,0\n2,blue,1\n", "line 2.*--ignore 2"),
     ("a,label\n1,0\n2,1\n3,unknown\n4,1\n", "line 4.*not a number"),
     ("ham\tare we still on for lunch\nspam\tclaim your free prize now\n", "text, not numbers"),
@@ -124,6 +130,7 @@ CHOSEN = [
     ("1,2,y\n3,4,n\n", {}, [[1, 2], [3, 4]], ["y", "n"]),
     ("0,1,yes\n3,4,no\n5,6,no\n", {}, [[0, 1], [3, 4], [5, 6]], ["yes", "no", "no"]),
     ("0,1\n1,-1\n2,+1.0\n", {}, [[0], [1], [2]], [1, -1, 1]),
+    ("1,é\n2,b\n3,E\u0301\n", {}, [[1], [2], [3]], ["é", "b", "é"]),
     ("1,+\n2,-\n3,+\n", {}, [[1], [2], [3]], ["+", "-", "+"]),
     ("0,1,2\n1,2.0,1e1\n0,3.5,2e1\n0,1.0,3e1\n", {}, [[2, 10], [3.5, 20], [1, 30]], [1, 0, 0]),
     ("0,1,2\n-1,0.0,1.0\n1,1.0,0.0\n", {}, [[0, 1], [1, 0]], [-1, 1]),
@@ -159,11 +166,12 @@ def test_every_choice_is_told():
     assert dataset.classes == ["ham", "Spam"]
 
 
-def test_a_fault_far_down_a_large_table_names_its_line():
-    lines = [f"{n}.5,{n % 2}" for n in range(120_000)]
-    assert read("\n".join(lines)).X[:, 0].tolist() == [n + 0.5 for n in range(120_000)]
-    lines[110_000] = "x,1"
-    with pytest.raises(InputError, match="line 110001, column 1"):
+def test_a_table_is_read_in_batches_and_a_fault_far_down_names_its_line(monkeypatch):
+    monkeypatch.setattr(columns, "_CELLS_PER_BATCH", 100)
+    lines = [f"{n}.5,{n % 2}" for n in range(1200)]
+    assert read("\n".join(lines)).X[:, 0].tolist() == [n + 0.5 for n in range(1200)]
+    lines[1100] = "x,1"
+    with pytest.raises(InputError, match="line 1101, column 1"):
         read("\n".join(lines))
 
 
@@ -207,15 +215,25 @@ def test_no_damaged_feature_goes_unnoticed(table, damage, data):
     mutated(st.sampled_from(list(SAME_TABLE.values())))
     | st.lists(st.sampled_from(PIECES), max_size=30).map("".join)
 )
-def test_any_text_is_refused_or_gives_numbers_that_stand_on_their_lines(text):
+def test_any_text_is_refused_or_gives_one_finite_row_for_each_label(text):
     try:
         dataset = read(text)
     except InputError:
         return
-    lines = decode(text.encode()).split("\n")
     assert np.isfinite(dataset.X).all()
     assert len(dataset.X) == len(dataset.labels) == len(set(dataset.lines))
-    for row, number in zip(dataset.X, dataset.lines, strict=True):
-        written = re.sub(r"\D", "", " ".join(lines[number - 1 :]))
-        for value in filter(None, row):
-            assert f"{abs(value):.17e}".replace(".", "")[0] in written + "1"  # 99…9 rounds to 1
+
+
+@given(mutated(st.just(BODY + BODY)))
+def test_any_records_are_refused_or_all_read_right(body):
+    try:
+        dataset = read("a,b,label\n0,0,no\n" + body + "\n0,0,no" * 5)
+    except InputError:
+        return
+    lines = (line for line in re.split("[\r\n]", body) if not line.strip().startswith("#"))
+    records = csv.reader((line + "\n" for line in lines), skipinitialspace=True)
+    filled = (row for row in records if "".join(row).strip())
+    expected = [
+        [float(cell.replace("−", "-").replace("\u00a0", "")) for cell in row[:2]] for row in filled
+    ]
+    assert dataset.X[1:-5].tolist() == expected

@@ -168,13 +168,15 @@ def _hints(model: Model, verdict: ModelVerdict, dataset: Dataset, C: Number) -> 
             ("where", f"row {verdict.row} is line {dataset.lines[verdict.row]} of the data")
         )
     if verdict.status == "fail" and verdict.condition not in ("support", "voting"):
-        assumed = "the file records neither C nor class weights; give them with -C and --weight"
-        if isinstance(model, LibsvmModel):
+        assumed = (
+            f"the file has no C or class weights, so -C {nearest_float(C):g} was taken on trust"
+        )
+        if not isinstance(model, LibsvmModel):
+            early = "LIBLINEAR's default -e stops early: train with -e 1e-6, or raise --tol"
+            hints.append(("note", f"{assumed}\n{early}"))
+        elif verdict.cause is None:
             largest = np.abs(model.coefficients).max(initial=0)
-            assumed += f" (C is {nearest_float(C):g} here; the largest α is {largest:g})"
-        else:
-            assumed += ".\nLIBLINEAR's default -e stops early: train with -e 1e-6, or raise --tol"
-        hints.append(("note", assumed))
+            hints.append(("note", f"{assumed}; the model's largest α is {largest:g}"))
     if len(model.labels) > 2 and verdict.voting is None:
         hints.append(
             ("voting", "not examined; pass the model's labels for DATA with --predictions")

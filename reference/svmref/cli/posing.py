@@ -15,6 +15,7 @@ from svmref.formats.conventions import named_gamma, weighted_costs
 from svmref.formats.data import parse_data, read_data
 from svmref.formats.dataset import Dataset, label_name
 from svmref.formats.digits import allowing_for_printing
+from svmref.formats.labels import folded
 from svmref.formats.numerals import is_decimal
 from svmref.formats.tables.layout import TableOptions
 from svmref.formats.text import quoted
@@ -138,10 +139,10 @@ def class_weights(dataset: Dataset, pairs: list[str] | None) -> dict[Any, Number
 
 def find_label(dataset: Dataset, name: str, option: str) -> Any:
     """The class that a user means: 1, +1 and 1.0 are one, and so are Spam and spam."""
-    wanted = name.strip().casefold()
+    wanted = folded(name.strip())
     for label in dataset.classes:
         same_number = isinstance(label, float) and is_decimal(wanted) and float(wanted) == label
-        if same_number or label_name(label).casefold() == wanted:
+        if same_number or folded(label_name(label)) == wanted:
             return label
     raise InputError(f"{option}: there is no class {quoted(name)}; there are {_listed(dataset)}")
 

@@ -2,6 +2,7 @@
 
 import re
 
+from svmref.formats.labels import folded
 from svmref.formats.numerals import spells_non_finite
 
 # What a spreadsheet writes in place of a value: #N/A, #DIV/0!, #WERT!, #####.
@@ -26,3 +27,11 @@ def is_missing(cell: str) -> bool:
 def is_word(cell: str) -> bool:
     """Whether the cell is neither a number nor a missing one."""
     return not is_numeric(cell) and not is_missing(cell)
+
+
+def rough_value(cell: str) -> float | str:
+    """Only for comparing cells, before the decimal mark is known: 1, +1 and 1,0 are one value."""
+    if not is_numeric(cell):
+        return folded(cell)
+    plain = cell.replace("−", "-").replace(",", ".")
+    return float(re.sub(r"\.(?=.*\.)|['\u00a0\u202f]", "", plain))

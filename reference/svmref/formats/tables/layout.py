@@ -8,7 +8,7 @@ from typing import Literal
 
 from svmref.errors import InputError
 from svmref.formats.labels import LABEL_NAMES
-from svmref.formats.tables.cells import is_missing, is_numeric, is_word
+from svmref.formats.tables.cells import is_missing, is_numeric, is_word, rough_value
 from svmref.formats.tables.columns import Column
 from svmref.formats.tables.rows import Row
 
@@ -84,13 +84,16 @@ def first_row_is_header(columns: Sequence[Column], line: int, options: TableOpti
     if any(cell.casefold() in options.label_names | {"y"} for cell in first):
         return True
     numbers = [cell for cell in first if is_numeric(cell)]
-    if not _counts_up(numbers):
+    start = _counts_up_from(numbers)
+    has_index = _is_index_header(columns[0])
+    if start is None or any(map(is_missing, first[has_index:])):
         return False
-    if words or _is_index_header(columns[0]) or _unlike_the_rest(columns):
+    stands_out = any(_only_first_is_bare(column.cells) for column in columns)
+    if words or has_index or _adds_a_third_class(columns) or (stands_out and len(numbers) > 2):
         return True
-    if int(numbers[0]) + 3 <= len(numbers):
+    if stands_out or start + 3 <= len(numbers):
         raise InputError(
-            f"line {line} ({','.join(numbers[:3])},…) may be a header or a data row; "
+            f"line {line} ({', '.join(numbers[:4])}) may be a header or a data row; "
             "pass --header or --no-header"
         )
     return False
@@ -146,22 +149,21 @@ def _first_is_stranger(column: Column) -> bool:
     return first not in others and (len(others) != 1 or not any(map(is_word, others)))
 
 
-def _counts_up(numbers: Sequence[str]) -> bool:
-    """0, 1, 2, … or 1, 2, 3, …: the column names that data frames make up."""
-    runs = ([str(start + n) for n in range(len(numbers))] for start in (0, 1))
-    return len(numbers) > 1 and list(numbers) in runs
+def _counts_up_from(numbers: Sequence[str]) -> int | None:
+    """0 for 0, 1, 2, … and 1 for 1, 2, 3, …: the column names that data frames make up."""
+    values = list(map(rough_value, numbers))
+    runs = (start for start in (0, 1) if values == list(range(start, start + len(values))))
+    return next(runs, None) if len(values) > 1 else None
 
 
 def _is_index_header(column: Column) -> bool:
-    """A blank above 0, 1, 2, …: a data frame that was saved with its index."""
+    """A blank above distinct whole numbers: a data frame that was saved with its index."""
     first, *rest = column.cells
-    return not first and bool(rest) and rest == [str(n) for n in range(len(rest))]
+    return not first and 1 < len(rest) == len(set(rest)) and all(map(str.isdigit, rest))
 
 
-def _unlike_the_rest(columns: Sequence[Column]) -> bool:
-    """Whether the first row is written otherwise than all the others, or adds a third class."""
-    if any(_only_first_is_bare(column.cells) for column in columns):
-        return True
+def _adds_a_third_class(columns: Sequence[Column]) -> bool:
+    """Whether some column has two values below the first row, and none has two with it."""
     sizes = [(len(set(c.cells)), len(set(c.cells[1:]))) for c in columns]
     enough_rows = len(columns[0].cells) > 4
     return enough_rows and (3, 2) in sizes and all(size != 2 for size, _ in sizes)
@@ -170,7 +172,7 @@ def _unlike_the_rest(columns: Sequence[Column]) -> bool:
 def _only_first_is_bare(cells: Sequence[str]) -> bool:
     """A bare integer above words, or above numbers from a writer that never leaves one bare."""
     rest = cells[1:]
-    if not rest or any(re.fullmatch(r"[-+]?[0-9]+", cell) for cell in rest):
+    if not rest or not cells[0].isdigit() or any(re.fullmatch(r"[-+]?\d+", c) for c in rest):
         return False
     padded = any(re.search(r"[.,][0-9]*0$|[eE][-+]00$", cell) for cell in rest)
     return padded or len(rest) >= 10 or all(map(is_word, rest))

@@ -122,10 +122,13 @@ def _refuse_words(column: Column, lines: Sequence[int]) -> None:
 
 
 def _has_word_labels(column: Column) -> bool:
-    """Words, or two classes of which one is a word. One word among numbers is damage."""
+    """Words, perhaps beside one number. A word among numbers is damage, and so is 1- beside 1."""
     distinct = {cell for cell in set(column.cells) if not is_missing(cell)}
-    numbers = sum(map(is_numeric, distinct))
-    return roles.holds_words(column) or numbers == 0 or (numbers == 1 and len(distinct) == 2)
+    words = {cell for cell in distinct if not is_numeric(cell)}
+    if words == distinct:
+        return True
+    near_numbers = any(character.isdigit() for word in words for character in word)
+    return not near_numbers and (roles.holds_words(column) or len(distinct) == 2 * len(words) == 2)
 
 
 def _words(column: Column, lines: Sequence[int]) -> NDArray[Any]:

@@ -1,12 +1,11 @@
 """Which column is the label, and which are row numbers."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from svmref.errors import InputError
 from svmref.formats.labels import LABEL_NAMES
-from svmref.formats.tables.cells import is_missing, is_numeric, is_word
+from svmref.formats.tables.cells import is_missing, is_numeric, is_word, rough_value
 from svmref.formats.tables.columns import Column
 from svmref.formats.text import quoted
 
@@ -96,21 +95,13 @@ def _profile(column: Column, at_edge: bool) -> _Profile | None:
     if len(set(column.joined.split("\0", 1000)[:1000])) > 3 * _MOST_CLASSES:
         return None
     cells = column.cells
-    values = frozenset(_value(cell) for cell in set(cells) if not is_missing(cell))
+    values = frozenset(rough_value(cell) for cell in set(cells) if not is_missing(cell))
     whole = all(isinstance(value, str) or value.is_integer() for value in values)
     wordy = all(isinstance(value, str) for value in values)
     few = 2 < len(values) <= min(_MOST_CLASSES, len(cells) - 1 if wordy else len(cells) // 2)
     if len(values) == 2 or (whole and few) or (wordy and values and len(values) < 2):
         return _Profile(column, values, at_edge)
     return None
-
-
-def _value(cell: str) -> float | str:
-    """Only for comparing cells: 1, +1 and 1.0 are one value."""
-    if not is_numeric(cell):
-        return cell.casefold()
-    plain = cell.replace("−", "-").replace(",", ".")
-    return float(re.sub(r"\.(?=.*\.)|['\u00a0\u202f]|\.(?=[eE])", "", plain))
 
 
 def _only(columns: Sequence[Column], reason: str) -> tuple[Column, str]:

@@ -18,7 +18,7 @@ DELIMITERS = {"\t": "tab", ";": "semicolon", "|": "bar", ",": "comma", " ": "spa
 _SAMPLE_LINES = 60
 _SAMPLE_CHARACTERS = 2000
 _COMMENT = re.compile(rf"\s*(?:```|(?!{SPREADSHEET_ERROR}\s*(?:[,;\t|]| [-+0-9]))#)")
-_TRAILING_COMMENT = re.compile(r"(?<=[^\s,;|]) ++# [^\"]*$")
+_TRAILING_COMMENT = re.compile(r"(?<=[^\s,;|]) ++# ")
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?')
 
 
@@ -77,7 +77,8 @@ def split_rows(text: str, delimiter: str) -> Iterator[Row]:
 def _uncommented(line: str) -> str:
     if is_comment(line):
         return ""
-    return _TRAILING_COMMENT.sub("", line) if " # " in line else line
+    comment = " # " in line and _TRAILING_COMMENT.search(line, line.rfind('"') + 1)
+    return line[: comment.start()] if comment else line
 
 
 def _prepared(line: str, number: int, delimiter: str) -> str:
