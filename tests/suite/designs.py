@@ -54,7 +54,7 @@ class Smo(Kernels):
     """SMO on the most violating pair, with shrinking and a cache of kernel rows."""
 
     tol = 1e-3
-    max_steps = 60_000
+    max_steps = 25_000
     shrink_every = 50
     cache_rows = 40
 
@@ -185,7 +185,7 @@ class Descent(Kernels):
     """Coordinate descent on w for the linear kernel, as LIBLINEAR does it."""
 
     tol = 1e-3
-    max_passes = 20_000
+    max_passes = 5000
 
     def fit(self, problem):
         if problem.bias == "free" or problem.kernel != Linear() or problem.is_hard.any():
@@ -274,7 +274,8 @@ class Perceptron(Kernels):
     def perceptron(self, task):
         X = self.dense(task.X)
         self.w, self.b = np.zeros(X.shape[1], dtype=self.dtype), 0.0
-        for self.epoch in range(self.passes(task)):
+        for epoch in range(self.passes(task)):
+            self.epoch = epoch
             for x, y in self.order(list(zip(X, task.y.tolist(), strict=True))):
                 if self.is_mistake(self.w @ x + self.b, y):
                     self.w = self.w + self.step(x) * y

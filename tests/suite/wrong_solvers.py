@@ -133,7 +133,7 @@ class ClampsExp(Smo):
     family = "gaussian/tail"
 
     def exp(self, exponents):
-        return np.exp(np.maximum(exponents, -15))
+        return np.exp(np.maximum(exponents, -20))
 
 
 class Float32Exp(Smo):
@@ -413,6 +413,13 @@ class LastBlockOfBatchLeftOut(Smo):
         scores = super().scores(kernel, X, coefficients, Z)
         scores[len(Z) // 1024 * 1024 or len(Z) :] = 0
         return scores
+
+
+class ClampsDistantScores(Smo):
+    family = "relation/batch"
+
+    def scores(self, kernel, X, coefficients, Z):
+        return super().scores(kernel, X, coefficients, Z).clip(-50, 50)
 
 
 class DecisionOmitsBias(Smo):

@@ -22,14 +22,15 @@ from svmref.conformance.case import (
     attempt,
 )
 from svmref.conformance.cases.building import case_for
+from svmref.conformance.pruning import pruned
 from svmref.conformance.search_space import search_space
 from svmref.conformance.wire import task_to_json
 
 WRONG: tuple[Status, ...] = ("fail", "error", "timeout")
 
-SHRINKING_BUDGET = 2000
+SHRINKING_BUDGET = 500
 """The most calls spent on shrinking. A crash counts as `CRASH_COST` calls, and a hang as all."""
-CRASH_COST = 100
+CRASH_COST = 25
 
 
 def search(
@@ -57,9 +58,14 @@ def search(
         phases=(hypothesis.Phase.generate, hypothesis.Phase.shrink),
         verbosity=hypothesis.Verbosity.quiet,
     )
-    with suppress(NoSuchExample):
-        hunt.smallest = hypothesis.find(space, hunt.is_wrong, settings=options, random=Random(seed))
+    with suppress(NoSuchExample, _OutOfBudget):
+        found = hypothesis.find(space, hunt.is_wrong, settings=options, random=Random(seed))
+        hunt.smallest = pruned(found, hunt.is_wrong)
     return Finding(dict(hunt.counts), hunt.smallest)
+
+
+class _OutOfBudget(BaseException):
+    """Ends the shrinking. Hypothesis would take an ordinary exception for one more failure."""
 
 
 @dataclass
@@ -89,7 +95,7 @@ class _Hunt:
         if self.status is not None and _key(task) in self.wrong:
             return True
         if self.spent >= SHRINKING_BUDGET:
-            return False
+            raise _OutOfBudget
         outcome = self._judge(task)
         if self.status is None:
             self.counts[outcome.status] += 1
@@ -100,6 +106,7 @@ class _Hunt:
         self.spent += _cost(outcome)
         if outcome.status == self.status:
             self.wrong.add(_key(task))
+            self.smallest = task
         return outcome.status == self.status
 
     def _judge(self, task: Task) -> Outcome:

@@ -138,7 +138,7 @@ def problems(
         _choices("biases", biases, get_args(Bias)),
         _choices("losses", losses, get_args(Loss)),
         st.booleans() if weights else st.just(False),
-        st.booleans() if sparse_rows else st.just(False),
+        st.integers(0, 3).map(lambda share: share == 3) if sparse_rows else st.just(False),
     )
 
 
@@ -180,7 +180,7 @@ def kernel_tasks(
         table = points(max_rows=max_rows, min_features=d, max_features=d)
         return st.builds(KernelTask, chosen, table, table)
 
-    return st.integers(1, max_features).flatmap(of_width)
+    return st.one_of([of_width(d) for d in range(1, max_features + 1)])
 
 
 def perceptron_tasks(
@@ -198,20 +198,25 @@ def perceptron_tasks(
     )
 
 
-@st.composite
 def _labelled(
-    draw: st.DrawFn, min_rows: int, max_rows: int, min_features: int, max_features: int
-) -> tuple[Array, Array, Array]:
+    min_rows: int, max_rows: int, min_features: int, max_features: int
+) -> st.SearchStrategy[tuple[Array, Array, Array]]:
     """X, y and a weight for each row. A row is one list element, so shrinking can delete it.
 
     Every row is drawn at the greatest width and then cut, so the width can shrink on its own.
     """
-    width = draw(st.integers(min_features, max_features))
-    reach, steps = draw(st.sampled_from([(4, 1), (1, 1), (2, 8), (4, 2)]))
-    coordinates = [st.integers(-reach * steps, reach * steps)] * max_features
-    row = st.tuples(st.sampled_from((-1, 1)), st.sampled_from((1, 2, 0.25, 0)), *coordinates)
-    rows = np.array(draw(st.lists(row, min_size=min_rows, max_size=max_rows)), dtype=float)
-    return rows[:, 2 : 2 + width] / steps, rows[:, 0].astype(np.int64), rows[:, 1]
+    marks = st.sampled_from([(label, weight) for weight in (1, 2, 0.25, 0) for label in (-1, 1)])
+
+    def on_grid(reach: int, steps: int) -> st.SearchStrategy[tuple[Array, Array, Array]]:
+        def split(width: int, rows: list[Any]) -> tuple[Array, Array, Array]:
+            table = np.array([(*mark, *x) for mark, *x in rows], dtype=float)
+            return table[:, 2 : 2 + width] / steps, table[:, 0].astype(np.int64), table[:, 1]
+
+        row = st.tuples(marks, *[st.integers(-reach * steps, reach * steps)] * max_features)
+        rows = st.lists(row, min_size=min_rows, max_size=max_rows)
+        return st.builds(split, st.integers(min_features, max_features), rows)
+
+    return on_grid(4, 1) | on_grid(1, 1) | on_grid(2, 8) | on_grid(4, 2)
 
 
 def _both_labels(y: Array) -> Array:

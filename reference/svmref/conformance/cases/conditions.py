@@ -85,6 +85,7 @@ def curvature() -> Cases:
     mirrored = table([(1, 2), (-1, -2), (2, 0), (0, 1)], "+-+-")
     yield svm("curvature/merged-by-even-degree", hunts, mirrored, kernel=Polynomial(2))
     hunts = "a curvature that rounding makes negative, so that the step goes backwards"
+    yield svm("curvature/near-twins-alone", hunts, table([10.1, 10.100000001], "+-"))
     base = blobs("curvature/near", 8)
     nearly = base.followed_by(Sample(base.X + 1e-9, -base.y)).followed_by(blobs("curvature", 6))
     for name, kernel in STANDARD_KERNELS:

@@ -14,7 +14,7 @@ def slow() -> Cases:
     """Up to some ten thousand steps of SMO."""
     hunts = "a silent cap on iterations, or a stop when progress looks small"
     # The optimum is α = (C/2, C, C/2), and no step on a pair moves α by more than 2.
-    for C in (10, 300, 3000, 25000):
+    for C in (10, 300, 3000, 12000):
         yield svm(f"slow/flat-direction-c-{C}", hunts, table([0, 1, 2], "+-+"), C=C)
     yield svm("slow/overlap-c-1000", hunts, blobs("slow", 14), C=1000)
     hunts = "a gradient that drifts, or a cache that goes stale, over many passes"
@@ -27,8 +27,16 @@ def slow() -> Cases:
 def shrinking() -> Cases:
     """Rows that look settled for a long time, and are not."""
     hunts = "shrinking that never looks at a row again, or does not rebuild its gradient"
-    for n, C in ((12, 300), (30, 1000), (60, 300), (150, 100), (400, 30), (1100, 10)):
-        yield svm(f"shrinking/late-feature-{n}", hunts, late_feature(f"shrinking/{n}", n), C=C)
+    for C in (256, 8192):
+        # α climbs a flat direction up to C, and w₂ falls to −8 with it. Only then does the last
+        # row, which has had a wide margin all along, cross it.
+        X, y = table([(0, 0, 0), (1, 8 / C, 0), (2, 0, 0), (1, 0, 1), (1, 4, -12)], "+-+-+")
+        yield svm(f"shrinking/late-positive-c-{C}", hunts, Sample(X, y), C=C)
+        yield svm(f"shrinking/late-negative-c-{C}", hunts, Sample(X, -y), C=C)
+    # These draws defeat the most ways of shrinking in the fewest steps.
+    for n, draw, C in ((40, "b", 10), (150, "d", 6), (400, "c", 2), (400, "c", 3), (1100, "b", 1)):
+        sample = late_feature(f"shrinking/{n}/{draw}", n)
+        yield svm(f"shrinking/late-feature-{n}-c-{C}", hunts, sample, C=C)
 
 
 def late_feature(name: str, n: int) -> Sample:

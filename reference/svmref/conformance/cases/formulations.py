@@ -90,10 +90,10 @@ def _tour() -> list[tuple[str, str, Sample, dict[str, Any]]]:
     C = costs("tour", 20, (0, 0.2, 1, 3))
     words, labels = documents("tour", 20, 9)
     long_row = table([(1, 0), (-1, 0), (0, 2**15)], "+-+")
-    wide, tall = noise("tour", 8, 131), noise("tour", 261, 8)
+    wide, tall = noise("tour", 8, 131), noise("tour", 309, 8)
     return [
         ("two-points", other, table([1, 3], "-+"), {"C": 2}),
-        ("off-centre", other, table([10, 12], "-+"), {}),
+        ("off-centre", other, table([5, 7], "-+"), {}),
         ("overlap", other, Sample(X, y), {}),
         ("small-c", other, Sample(X, y), {"C": 0.01}),
         ("polynomial", other, rings("tour", 20), {"kernel": Polynomial(2, 0.5, 1.5)}),
@@ -105,7 +105,7 @@ def _tour() -> list[tuple[str, str, Sample, dict[str, Any]]]:
         ("shrunk", "an absolute threshold on a curvature", Sample(X / 2**14, y), {"C": 4}),
         ("wide", "the last columns of a tile left out", wide, {}),
         ("tall", "the last rows of a block left out", tall, {"C": 0.05}),
-        ("slow", "a silent cap on passes; faulty shrinking", late_feature("tour", 30), {"C": 30}),
+        ("slow", "a silent cap on passes; faulty shrinking", late_feature("tour", 30), {"C": 10}),
     ]
 
 

@@ -60,7 +60,7 @@ def precision() -> Cases:
     steep = table([40.1, 40.2, 40.4, 39.8], "-++-")
     yield svm("precision/cubic-offset-40", hunts, steep, kernel=Polynomial(3, 0.1, 1.0), C=10)
     hunts = "‖x − z‖² expanded as ‖x‖² + ‖z‖² − 2⟨x, z⟩, which cancels; inputs cast to float32"
-    for name, offset in (("0", 0), ("1e4", 1e4), ("1e8", 1e8)):
+    for name, offset in (("0", 0), ("1e4", 10**4), ("1e8", 10**8)):
         sample = table([offset + step for step in range(4)], "-+-+")
         yield svm(f"precision/gaussian-offset-{name}", hunts, sample, kernel=Gaussian(1.0), C=10)
     stamped = Sample(np.column_stack([X, np.full(20, 1.7e9)]), y)

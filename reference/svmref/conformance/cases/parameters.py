@@ -72,13 +72,16 @@ def gaussian() -> Cases:
         options = {"kernel": Gaussian(2.0**-bits), "C": 2.0**bits}
         yield svm(f"gaussian/nearly-constant-2e{bits}", hunts, blobs("flat", 12), **options)
     hunts = "an exp that is clamped, cut off or tabulated in its tail"
-    for bits in (6, 11, 15):
-        yield svm(f"gaussian/tail-2e{bits}", hunts, _dipole(2.0**-bits), kernel=Gaussian(1), C=1e10)
+    for bits in (6, 11, 15, 17):
+        yield svm(
+            f"gaussian/tail-2e{bits}", hunts, _dipole(1 / 2**bits), kernel=Gaussian(1), C=1e11
+        )
 
 
 def _dipole(gap: float) -> Sample:
-    """Opposite labels `gap` apart, whose α ≈ 1/gap² magnifies the kernel at four distant rows."""
-    return table([(0, 0), (gap, 0), (2, 1), (-3, 0), (2, -3), (-2, 3.5)], "-+-+-+")
+    """Opposite labels `gap` apart, whose α ≈ 1/gap² magnifies the kernel at distant rows."""
+    far = [(0.5, 2), (-3, -1), (1, -3.5), (-3, 2.75), (4.5, 0)]
+    return table([(0, 0), (gap, 0), *far], "-+-+-+-")
 
 
 def precomputed() -> Cases:

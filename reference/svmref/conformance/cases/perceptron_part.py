@@ -54,7 +54,7 @@ def traces() -> Cases:
     xor = table([(1, 1), (0, 0), (1, 0), (0, 1)], "++--")
     yield _trace("xor", hunts, xor, 50)
     yield _trace("never-separated", hunts, grid("trace/noisy", 20, 3), 61)
-    yield _trace("slow-to-separate", hunts, table([20, 21], "-+"), 1500)
+    yield _trace("slow-to-separate", hunts, table([25, 26], "-+"), 1500)
 
 
 def theorems() -> Cases:

@@ -28,7 +28,7 @@ from svmref.problems.problem import Problem
 def equivalences() -> Cases:
     """Two ways to pose one problem."""
     X, y = documents("relation", 24, 4)
-    Z = np.vstack([X[:6], 2 * noise("relation/fresh", 10, 4).X])
+    Z = np.vstack([X[:6], 6 * noise("relation/fresh", 10, 4).X])
     problems = [(name, Problem(X, y, kernel=kernel, C=2)) for name, kernel in STANDARD_KERNELS]
     problems.append(("penalized", Problem(X, y, bias="penalized")))
     problems.append(("squared-no-bias", Problem(X, y, bias="none", loss="squared_hinge")))
@@ -75,8 +75,9 @@ def _nearest_gram(problem: Problem, Z: Array) -> Array:
 
 def batches() -> Cases:
     """One row against a batch."""
-    hunts = "scores scaled by the batch, or the last block of a batch left out"
+    hunts = "the last block of a batch left out; scores scaled by the batch, or clamped far out"
     sample, Z = blobs("batch", 20, 3), noise("batch/fresh", 1031, 3).X
+    Z = Z * np.resize([1, 2, 1, 4, 1, 32, 1], (len(Z), 1))
     problems = [(name, Problem(*sample, kernel=kernel)) for name, kernel in STANDARD_KERNELS]
     for name, problem in [*problems, ("penalized", Problem(*sample, bias="penalized"))]:
         judge = partial(judge_batch, problem, Z)

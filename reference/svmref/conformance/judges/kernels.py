@@ -131,7 +131,8 @@ def _lengths(kernel: Kernel, X: Any) -> Array:
     """‖φ(x)‖ = √K(x, x) for each point, a block at a time."""
     points = as_points(kernel, X)
     blocks = np.array_split(np.arange(count(points)), 1 + count(points) // 256)
-    return np.sqrt(np.concatenate([kernel.gram(take(points, b)).diagonal() for b in blocks]))
+    squares = [kernel.gram(take(points, rows)).diagonal() for rows in blocks]
+    return np.asarray(np.sqrt(np.concatenate(squares)))
 
 
 def _is_resolved(task: KernelTask, allowed: Array, precision: str) -> bool:
@@ -143,7 +144,7 @@ def _is_resolved(task: KernelTask, allowed: Array, precision: str) -> bool:
 
 def _rounded(points: Any, precision: str) -> Any:
     """The nearest points that the precision can hold."""
-    if sparse.issparse(points):
+    if isinstance(points, sparse.csr_array | sparse.csr_matrix):
         rounded = points.copy()
         rounded.data = _rounded(points.data, precision)
         return rounded

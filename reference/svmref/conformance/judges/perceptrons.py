@@ -41,7 +41,7 @@ def replay(task: PerceptronTask, precision: str = "float64") -> Replay:
     for _ in range(task.passes):
         before = len(mistakes)
         for i, (x, y) in enumerate(zip(rows, task.y.tolist(), strict=True)):
-            score = np.dot(learner.w, x)
+            score = np.array(learner.w) @ x
             if abs(score) < (len(mistakes) + len(x) + 2) * epsilon * (total @ sizes[i]):
                 close_calls.append(i)
             if y * score <= 0:
@@ -117,7 +117,7 @@ def _parting(given: tuple[int, ...], wanted: tuple[int, ...]) -> Outcome:
 
 def _extended_rows(task: PerceptronTask) -> Array:
     """The rows in Fractions, with one more feature for the bias: 1 if there is one, else 0."""
-    X = task.X.toarray() if sparse.issparse(task.X) else task.X
+    X = sparse.csr_array(task.X, copy=True).toarray()
     return fraction_array(np.column_stack([X, np.full(len(X), float(task.bias))]))
 
 

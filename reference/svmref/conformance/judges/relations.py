@@ -12,6 +12,7 @@ from svmref.conformance.judges.outcomes import PASSED, worst_excess
 from svmref.conformance.judges.scores import distance_to_optimum, distances, scores_of
 from svmref.conformance.judges.svm import fit_and_judge
 from svmref.problems.problem import Problem
+from svmref.verify.allowance import rounding_allowance
 
 SCORE_SLACK = 2
 """A reported score may be this many tol from its model's: tol, and a rounding allowance ≤ tol."""
@@ -40,7 +41,12 @@ def judge_relation(relation: Relation, subject: Subject, settings: Settings) -> 
         candidate, outcome = fit_and_judge(problem, subject, settings)
         if candidate is None or not outcome.verdict:
             return outcome if problem is relation.first else _only_after(relation.change, outcome)
-        scores.append(scores_of(problem, candidate, outcome.verdict, points, settings.precision))
+        if candidate.decision is not None:
+            scores.append(candidate.decision(points))
+        else:
+            scores.append(
+                scores_of(problem, candidate, outcome.verdict, points, settings.precision)
+            )
         radii.append(distance_to_optimum(problem, candidate, outcome.verdict, settings.precision))
     return compare_scores(relation, scores[0] - relation.sign * scores[1], sum(radii), settings.tol)
 
@@ -66,25 +72,35 @@ def compare_scores(relation: Relation, differences: Array, radius: float, tol: f
 
 
 def judge_batch(problem: Problem, Z: Array, subject: Subject, settings: Settings) -> Outcome:
-    """A point's score is the same in a large batch, at another place in it, and alone."""
+    """A point's score is the same in a large batch, at another place in it, alone, and by formula.
+
+    The problem has hinge loss, so C bounds α in the rounding allowance.
+    """
     candidate, outcome = fit_and_judge(problem, subject, settings)
-    if candidate is None or outcome.status != "pass":
+    if candidate is None or not outcome.verdict:
         return outcome
     if candidate.decision is None:
         return Outcome("skipped", "the answer has no decision function", cause="unsupported")
     together, n = candidate.decision(Z), len(Z)
-    allowed = 2 * SCORE_SLACK * settings.tol
-    singles = [np.array([row]) for row in (0, n // 2, n - 1)]
-    for rows in (*singles, np.arange(n - 2, n), np.arange(n)[::-1]):
-        again = candidate.decision(Z[rows])
+    rounding = rounding_allowance(problem, problem.costs, 1, settings.precision, Z)
+    allowed = 2 * (settings.tol + rounding)
+
+    def compare(rows: Array, again: Array, how: str, cause: str) -> Outcome:
         (k,), excess = worst_excess(np.abs(again - together[rows]), allowed)
-        if excess > 1:
-            message = (
-                f"the point {Z[rows[k]].tolist()} scores {together[rows[k]]} as row {rows[k]} of "
-                f"{n}, but {again[k]} as row {k} of {len(rows)}; they may differ by {allowed:g}"
-            )
-            return Outcome("fail", message, cause="a score depends on its batch", excess=excess)
-    return PASSED
+        message = (
+            f"the point {Z[rows[k]].tolist()} scores {together[rows[k]]} as row {rows[k]} of {n}, "
+            f"but {again[k]} {how}; they may differ by {allowed:.3g}"
+        )
+        return Outcome("fail", message, cause=cause, excess=excess) if excess > 1 else PASSED
+
+    singles = [(np.array([row]), "alone") for row in (0, n // 2, n - 1)]
+    others = [(np.arange(n - 2, n), "in a pair"), (np.arange(n)[::-1], "in reverse order")]
+    for rows, how in singles + others:
+        found = compare(rows, candidate.decision(Z[rows]), how, "a score depends on its batch")
+        if found.status == "fail":
+            return found
+    formula = scores_of(problem, candidate, outcome.verdict, Z, settings.precision)
+    return compare(np.arange(n), formula, "by the model", "the model disagrees with itself")
 
 
 def judge_sequence(problems: Sequence[Problem], subject: Subject, settings: Settings) -> Outcome:

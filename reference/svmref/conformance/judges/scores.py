@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from svmref.arithmetic.balls import BALLS
-from svmref.arithmetic.rationals import Array, float_array, nearest_float
+from svmref.arithmetic.balls import BALLS, FLOATS
+from svmref.arithmetic.rationals import Array, nearest_float
 from svmref.kernels import Kernel
 from svmref.kernels.points import as_points
 from svmref.oracle.model import read_model
@@ -21,12 +21,12 @@ from svmref.verify.verdict import Verdict
 def scores_of(
     problem: Problem, candidate: Candidate, verdict: Verdict, Z: Any, precision: str
 ) -> Array:
-    """f(z) by the candidate's own decision function, or else from its coefficients."""
-    if candidate.decision is not None:
-        return np.asarray(candidate.decision(Z))
+    """f(z) from the candidate's coefficients; from its decision function if it has no others."""
     model = read_model(problem, candidate, verdict.criterion, precision)
+    if not model.forms and model.decision is not None:
+        return np.asarray(model.decision(Z))
     points = as_points(problem.kernel, Z, like=problem.points)
-    return float_array((next(iter(model.forms.values())).scores(points, BALLS) + model.b).lo)
+    return (next(iter(model.forms.values())).scores(points, FLOATS) + model.b).lo
 
 
 def distance_to_optimum(

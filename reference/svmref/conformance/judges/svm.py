@@ -3,7 +3,9 @@
 from dataclasses import replace
 from functools import lru_cache
 
-from svmref.arithmetic.rationals import float_array, nearest_float
+import numpy as np
+
+from svmref.arithmetic.rationals import Array, float_array, nearest_float
 from svmref.conformance.case import Garbage, Outcome, Settings, Subject
 from svmref.conformance.judges.outcomes import beyond_precision
 from svmref.errors import InputError, NotConverged, NotSeparable, Undecided
@@ -66,10 +68,10 @@ def is_resolved(problem: Problem, settings: Settings) -> bool:
     """Whether the rounding allowance A of the optimum is at most tol.
 
     Then an answer near the optimum passes or fails, with nothing in between. Most problems are
-    settled without solving them: α ≤ C, and |b| is at most 1 plus the largest score.
+    settled without solving them, as α has a known bound and |b| ≤ 1 + the largest score.
     """
-    if problem.loss == "hinge" and not problem.is_hard.any():
-        at_most = 2 * rounding_allowance(problem, problem.costs, 1, settings.precision)
+    if not problem.is_hard.any():
+        at_most = 2 * rounding_allowance(problem, _alpha_bound(problem), 1, settings.precision)
         if at_most <= settings.tol:
             return True
     try:
@@ -86,6 +88,12 @@ def certified(problem: Problem) -> Optimum | None:
         return solve(problem)
     except NotSeparable:
         return None
+
+
+def _alpha_bound(problem: Problem) -> Array:
+    """α ≤ C under hinge loss. Under squared hinge α = 2Cξ, and Cξ² ≤ ΣC, the objective at f = 0."""
+    C = float_array(problem.costs)
+    return C if problem.loss == "hinge" else np.asarray(2 * np.sqrt(C * C.sum()))
 
 
 def _allowance(optimum: Optimum, settings: Settings) -> float:

@@ -22,11 +22,11 @@ def judge_votes(task: MulticlassTask, subject: Subject, settings: Settings) -> O
     """Each predicted label is one that can have the most votes."""
     if not all(is_resolved(problem, settings) for problem in pair_problems(task)):
         return beyond_precision(settings, UNRESOLVED)
+    predicted = subject.multiclass(task)
     winners = possible_winners(task, tol=3 * settings.tol)  # tol, and twice the rounding allowance
-    if all(len(labels) == len(set(task.labels)) for labels in winners):
+    if all(len(labels) == len(set(task.labels[task.C > 0])) for labels in winners):
         message = f"at tol = {settings.tol:g}, any class may win at every point"
         return Outcome("skipped", message, cause="no vote is certain")
-    predicted = subject.multiclass(task)
     wrong = [row for row, label in enumerate(predicted) if label not in winners[row]]
     if not wrong:
         return PASSED
