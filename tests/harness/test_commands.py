@@ -52,6 +52,15 @@ def test_the_printed_command_reruns_that_case_alone(capsys, choice):
     assert (len(report["results"]), report["settings"]["tol"]) == (1, 0.01)
 
 
+def test_the_printed_test_needs_nothing_else(capsys):
+    search = ["-k", "search", "--search", "5", "--json"]
+    assert run(["test", f"{SUPPORT}:wrong_bias", "--in-process", *search]) == 1
+    [result], pasted = json.loads(capsys.readouterr().out)["results"], {}
+    exec(result["test"].replace("replay=", "timeout=None, replay="), pasted)
+    with pytest.raises(AssertionError, match="FAIL"):
+        pasted["test_smallest_failure"]()
+
+
 def test_expected_failures_are_generated_used_and_go_stale(tmp_path, capsys):
     def test(name, *options):
         (tmp_path / f"{name}.py").write_text(

@@ -41,7 +41,7 @@ def test_crashes_and_hangs_get_their_own_outcomes_and_the_run_goes_on():
     assert statuses(report) == ["error", "error", "timeout", "pass"]
     assert [result.cause for result in report.results[:2]] == ["crashed", "crashed"]
     assert report.results[0].message.startswith("the process was killed by SIGSEGV\nlast words")
-    assert 'test_worker.py", line' in report.results[0].message
+    assert " in fit\n" in report.results[0].message
     assert report.exit_code == 1
 
 

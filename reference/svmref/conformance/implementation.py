@@ -17,6 +17,7 @@ class Implementation:
     `fit(problem)` returns a `Candidate`, `multiclass(task)` the predicted labels,
     `kernel(k, X, Z)` a matrix, and `perceptron(task)` a `PerceptronAnswer` or (w, b).
     `recipe(task)` may give the library's own call for a task, which reports show with a failure.
+    `source` is the call of `load_adapter` that made it, for tests that can be pasted.
     """
 
     fit: Callable[..., Any] | None = None
@@ -25,6 +26,7 @@ class Implementation:
     perceptron: Callable[..., Any] | None = None
     name: str = ""
     recipe: Callable[[Task], str] | None = None
+    source: str = ""
 
     def __post_init__(self) -> None:
         for role in FUNCTIONS:

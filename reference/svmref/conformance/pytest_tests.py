@@ -3,7 +3,6 @@
 import os
 from collections.abc import Callable
 from functools import cache
-from pathlib import Path
 from typing import Any, Literal
 
 import pytest
@@ -50,7 +49,6 @@ def pytest_suite(
     expected = read_expected(expected_failures)
     choice: dict[str, Any] = {"select": select, "exclude": exclude, "search": search, "seed": seed}
     steps = chosen_steps(implementation.parts, version=suite_version, replay=replay, **choice)
-    folder = None if save_to is None else Path(save_to)
     results: list[Result] = []
 
     @cache
@@ -62,8 +60,7 @@ def pytest_suite(
     def run(step: Step, config: pytest.Config) -> Result:
         result = given_up(step, results, timeout or 0.0)
         if result is None:
-            recipe = implementation.recipe
-            result = run_step(step, subject(config), settings, recipe=recipe, save_to=folder)
+            result = run_step(step, subject(config), implementation, settings, save_to=save_to)
         results.append(marked(result, expected))
         return results[-1]
 

@@ -4,7 +4,6 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from functools import partial
-from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
 from svmref.conformance.case import Crashed, TimedOut
@@ -24,8 +23,9 @@ from svmref.conformance.steps import checked_settings, open_subject, run_step
 
 # A part is given up if the process is lost on this many cases before its first answer,
 MAX_LOSSES_AT_START = 20
-# or if timeouts in a row have cost this long.
+# or if timeouts in a row have cost this long, and there were at least this many.
 MAX_WAIT_IN_A_ROW_SECONDS = 300.0
+MIN_LOSSES_IN_A_ROW = 3
 
 Progress: TypeAlias = Callable[[int, int, str], None]
 
@@ -80,18 +80,15 @@ def run_suite(
         seed=seed,
         replay=replay,
     )
+    results: list[Result] = []
     with closing(open_subject(implementation, timeout)) as subject:
-        run = partial(
-            run_step,
-            subject=subject,
-            settings=settings,
-            recipe=implementation.recipe,
-            save_to=None if save_to is None else Path(save_to),
-        )
-        results: list[Result] = []
         for step, tick in _announced(steps, progress or (lambda *_: None)):
             result = given_up(step, results, timeout or 0.0)
-            results.append(marked(run(step, tick=tick) if result is None else result, expected))
+            if result is None:
+                result = run_step(
+                    step, subject, implementation, settings, save_to=save_to, tick=tick
+                )
+            results.append(marked(result, expected))
     return Report(
         results=tuple(results),
         name=implementation.name,
@@ -131,7 +128,9 @@ def given_up(step: Step, earlier: Sequence[Result], timeout: float) -> Result | 
         losses.append(result)
     waited = sum(timeout for result in losses if result.status == "timeout")
     is_hopeless = len(losses) == len(tried) >= MAX_LOSSES_AT_START
-    if not is_hopeless and (waited < MAX_WAIT_IN_A_ROW_SECONDS or len(losses) < 3):
+    if not is_hopeless and (
+        waited < MAX_WAIT_IN_A_ROW_SECONDS or len(losses) < MIN_LOSSES_IN_A_ROW
+    ):
         return None
     return Result(
         case_id=step.id,

@@ -58,14 +58,19 @@ def count_entries(task: Task) -> int:
     return sum(X.nnz + X.shape[0] if is_sparse(X) else sum(map(len, X)) for X in collections)
 
 
-def pasteable_test(task: Task, settings: Settings) -> str:
-    """A pytest test that fails for as long as the implementation is wrong on this task."""
+def pasteable_test(task: Task, settings: Settings, implementation: str = "") -> str:
+    """A pytest test that fails for as long as the implementation is wrong on this task.
+
+    Without an expression for the `implementation`, it expects the user's function to be in scope.
+    """
     roles = {KernelTask: "kernel", PerceptronTask: "perceptron", MulticlassTask: "multiclass"}
     role = roles.get(type(task), "fit")
+    subject = "implementation" if implementation else f"{role}={role}"
+    loading = f"implementation = {implementation}\n" if implementation else ""
     options = "".join(f", {key}={value!r}" for key, value in vars(settings).items() if value)
     body = (
-        f"task = {task_source(task)}\n"
-        f"report = run_suite({role}={role}, replay=[task]{options})\n"
+        f"task = {task_source(task)}\n{loading}"
+        f"report = run_suite({subject}, replay=[task]{options})\n"
         "assert report.ok, str(report)"
     )
     return f"{_imports(body)}\n\n\ndef test_smallest_failure():\n    " + body.replace(
@@ -92,6 +97,7 @@ def _imports(code: str) -> str:
     homes = {
         "svmref": {"Problem", "run_suite"},
         "svmref.conformance": {"KernelTask", "MulticlassTask", "PerceptronTask"},
+        "svmref.conformance.adapters": {"load_adapter"},
         "svmref.kernels": set(kernels.__all__),
     }
     lines = [line for name, line in _IMPORTS.items() if name in used]

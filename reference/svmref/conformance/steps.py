@@ -1,6 +1,7 @@
 """Running one step of a run, a case or a search, to a result."""
 
 import math
+import os
 import time
 import traceback
 from collections.abc import Callable
@@ -44,18 +45,16 @@ def open_subject(implementation: Implementation, timeout: Any) -> InProcess | Is
 def run_step(
     step: Step,
     subject: Subject,
+    implementation: Implementation,
     settings: Settings,
     *,
-    recipe: Callable[..., str] | None = None,
-    save_to: Path | None = None,
+    save_to: str | os.PathLike[str] | None = None,
     tick: Callable[[], None] | None = None,
 ) -> Result:
     """Judge one step. A failure that a search finds is saved in the folder `save_to`."""
     start = time.perf_counter()
     outcome = _outcome(step, subject, settings, tick)
-    task = outcome.task if outcome.status in TROUBLE else None
-    was_found = isinstance(step, Search) and task is not None
-    return Result(
+    result = Result(
         case_id=step.id,
         status=outcome.status,
         part=step.part,
@@ -64,14 +63,16 @@ def run_step(
         cause=outcome.cause,
         excess=outcome.excess,
         verdict=outcome.verdict,
-        task=task,
-        recipe=recipe(task) if recipe and task else "",
-        test=pasteable_test(task, settings) if was_found and task else "",
-        saved=save_task(task, save_to, prefix=step.part)
-        if was_found and task and save_to
-        else None,
         seconds=time.perf_counter() - start,
     )
+    task, recipe = outcome.task, implementation.recipe
+    if task is None or outcome.status not in TROUBLE:
+        return result
+    result = replace(result, task=task, recipe=recipe(task) if recipe else "")
+    if not isinstance(step, Search):
+        return result
+    saved = None if save_to is None else save_task(task, Path(save_to), prefix=step.part)
+    return replace(result, test=pasteable_test(task, settings, implementation.source), saved=saved)
 
 
 def _outcome(

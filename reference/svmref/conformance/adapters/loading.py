@@ -48,15 +48,33 @@ def load_adapter(
     """
     if command and adapter not in _PROGRAMS:
         raise InputError(f"{adapter} takes no command; did you mean: command -- {adapter} …?")
+    implementation = _loaded(adapter, command, tol, precision, parameters)
+    options = {
+        "command": list(command),
+        "tol": tol,
+        "precision": precision,
+        "parameters": parameters,
+    }
+    given = "".join(f", {name}={value!r}" for name, value in options.items() if value)
+    source = f"load_adapter({adapter!r}{given})"
+    return replace(implementation, name=implementation.name or adapter, source=source)
+
+
+def _loaded(
+    adapter: str,
+    command: Sequence[str],
+    tol: float,
+    precision: str,
+    parameters: Mapping[str, Any] | None,
+) -> Implementation:
     if adapter in ("sklearn", "scikit-learn"):
         return sklearn_adapter(tol=tol, precision=precision, parameters=parameters)
     target = _target(adapter, command, tol)
-    if callable(getattr(target, "fit", None)) and _is_estimator(target):
+    if _is_estimator(target):
         return estimator_adapter(target, tol=tol, precision=precision, parameters=parameters)
     if parameters:
         raise InputError(f"{adapter} is no estimator, so it takes no parameters")
-    implementation = _implementation(target, adapter)
-    return replace(implementation, name=implementation.name or adapter)
+    return _implementation(target, adapter)
 
 
 def _target(adapter: str, command: Sequence[str], tol: float) -> Any:
@@ -113,9 +131,9 @@ def _search_first(folder: Path) -> None:
 
 
 def _is_estimator(target: Any) -> bool:
-    return not isinstance(target, ModuleType | Implementation) and any(
-        hasattr(target, method) for method in ("predict", "decision_function", "get_params")
-    )
+    if isinstance(target, ModuleType | Implementation) or not hasattr(target, "fit"):
+        return False
+    return any(hasattr(target, name) for name in ("predict", "decision_function", "get_params"))
 
 
 def _implementation(target: Any, adapter: str) -> Implementation:
