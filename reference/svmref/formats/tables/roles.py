@@ -79,7 +79,7 @@ def _evident(profiles: Sequence[_Profile]) -> tuple[Column, str]:
     binary = [p for p in profiles if len(p.values) == 2]
     edges = [p for p in profiles if p.at_edge]
     if len(binary) == 1 and (binary[0].at_edge or not edges):
-        return binary[0].column, "the only one with two values"
+        return binary[0].column, "the only one with two whole numbers"
     signs = [p for p in binary if p.values == {-1, 1}]
     indicators = [p for p in binary if p.values == {0, 1}]
     if len(signs) == 1 and signs[0].at_edge and 1 < len(indicators) == len(binary) - 1:
@@ -91,7 +91,7 @@ def _evident(profiles: Sequence[_Profile]) -> tuple[Column, str]:
 
 
 def _profile(column: Column, at_edge: bool) -> _Profile | None:
-    """None unless the column has two values, or a few repeated words or whole numbers."""
+    """None unless the column holds words or whole numbers: two, or a few that repeat."""
     if len(set(column.joined.split("\0", 1000)[:1000])) > 3 * _MOST_CLASSES:
         return None
     cells = column.cells
@@ -99,7 +99,7 @@ def _profile(column: Column, at_edge: bool) -> _Profile | None:
     whole = all(isinstance(value, str) or value.is_integer() for value in values)
     wordy = all(isinstance(value, str) for value in values)
     few = 2 < len(values) <= min(_MOST_CLASSES, len(cells) - 1 if wordy else len(cells) // 2)
-    if len(values) == 2 or (whole and few) or (wordy and values and len(values) < 2):
+    if (whole and (few or len(values) == 2)) or (wordy and len(values) == 1):
         return _Profile(column, values, at_edge)
     return None
 
