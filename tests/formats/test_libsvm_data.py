@@ -12,6 +12,7 @@ from svmref.errors import InputError
 from svmref.formats.data import parse_data
 from svmref.formats.libsvm_data import libsvm_text, parse_libsvm_data
 from svmref.formats.sparse_rows import MAX_FEATURE_INDEX
+from svmref.formats.tables.layout import TableOptions
 from svmref.formats.text import filled_lines
 from tests.formats.mutations import doubles, mutated
 
@@ -115,3 +116,11 @@ def test_any_text_is_refused_or_read_right(text):
     for i, j, value in zip(X.row, X.col, X.data, strict=True):
         rows[i][1][j + dataset.first_index] = value
     assert rows == list(naive_rows(text))
+
+
+@pytest.mark.parametrize("row", ["{} 1:{}\n", "{},{}\n"])
+def test_the_last_of_many_digits_decides_the_nearest_double(row):
+    halfway = "9007199254740993." + "0" * 900
+    text = row.format(1, halfway) + row.format(-1, halfway + "1")
+    options = TableOptions(label="first") if "," in row else None
+    assert parse_data(text, options).X.tolist() == [[2**53], [2**53 + 2]]

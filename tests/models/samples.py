@@ -1,9 +1,8 @@
-import os
-import shutil
 import subprocess
 
 import numpy as np
-import pytest
+
+from tests.harness.support import tool
 
 
 def blobs(classes=2, n=30, d=3, seed=0):
@@ -15,7 +14,4 @@ def blobs(classes=2, n=30, d=3, seed=0):
 
 def run_tool(line):
     program, *words = line.split()
-    if shutil.which(program) is None:
-        missing = pytest.fail if os.environ.get("SVMREF_REQUIRE_TOOLS") == "1" else pytest.skip
-        missing(f"{program} is not installed")
-    subprocess.run([program, *words], check=True, capture_output=True, timeout=120)
+    subprocess.run([tool(program), *words], check=True, capture_output=True, timeout=120)

@@ -138,6 +138,6 @@ def voting_verdict(
     due = " or ".join(classes[number] for number in np.flatnonzero(winners[row]).tolist())
     detail = (
         f"the predicted label is {predicted[row]}, but the machines' scores choose {due}; "
-        f"so it goes on {len(wrong):,} of {len(predicted):,} rows"
+        f"the label is wrong on {len(wrong):,} of {len(predicted):,} rows"
     )
     return Verdict(status="fail", criterion=criterion, condition="voting", detail=detail, row=row)

@@ -31,17 +31,17 @@ def family_of(estimator: Any) -> Family:
     if not hasattr(estimator, "classes_"):
         if hasattr(estimator, "fit") and not hasattr(estimator, "n_features_in_"):
             raise InputError(f"this {name} has no classes_: it is not fitted, or no classifier")
-        raise cannot_judge(f"a {name}, which is no classifier", _JUDGED)
+        raise cannot_judge(f"this {name}, which is no classifier", _JUDGED)
     if getattr(estimator, "nu", None):
-        raise cannot_judge(f"a {name}: ν-SVC is another problem", _JUDGED)
+        raise cannot_judge(f"this {name}: ν-SVC is another problem", _JUDGED)
     if all(hasattr(estimator, key) for key in ("C", "kernel", "dual_coef_", "intercept_")):
         return "SVC"
     if not all(hasattr(estimator, key) for key in ("C", "loss", "coef_")):
-        raise cannot_judge(f"a {name}", _JUDGED)
+        raise cannot_judge(f"this {name}", _JUDGED)
     legal = {"loss": ("hinge", "squared_hinge"), "penalty": ("l2",), "multi_class": ("ovr",)}
     for key, values in legal.items():
         if (value := getattr(estimator, key, values[0])) not in values:
-            raise cannot_judge(f"a {name} with {key}={value!r}", _JUDGED)
+            raise cannot_judge(f"this {name} with {key}={value!r}", _JUDGED)
     return "LinearSVC"
 
 
