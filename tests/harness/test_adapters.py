@@ -100,6 +100,14 @@ def test_estimators_are_told_apart_by_their_parameters():
     assert statuses(run(estimator_adapter(svm.LinearSVC), [PAIR])) == ["skipped"]
 
 
+def test_a_subclass_that_passes_its_parameters_on_has_those_of_its_base():
+    class Wrapped(svm.LinearSVC):
+        def __init__(self, **parameters):
+            super().__init__(**parameters)
+
+    assert_all_pass(estimator_adapter(Wrapped), LINEAR[:1])
+
+
 def test_a_look_alike_is_asked_only_what_its_signatures_allow():
     class HalfC:
         def __init__(self, C=1.0):
@@ -189,6 +197,7 @@ def test_python_functions_by_import_path(adapter, parts):
         ("here", {"parameters": {"a": 1}}, "no estimator"),
         ("sklearn", {"parameters": {"shrink": 0}}, "shrink is no parameter"),
         ("sklearn.tree:DecisionTreeClassifier", {}, "SVC, LinearSVC or Perceptron"),
+        ("sklearn.linear_model:SGDClassifier", {}, "SVC, LinearSVC or Perceptron"),
         ("sklearn.svm:NuSVC", {}, "SVC, LinearSVC or Perceptron"),
     ],
 )

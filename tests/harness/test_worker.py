@@ -131,7 +131,7 @@ def test_a_script_without_a_main_guard_runs_once_even_if_it_is_imported(tmp_path
 
 def test_a_module_that_the_worker_could_not_import(tmp_path, monkeypatch):
     (tmp_path / "solver.py").write_text(HEAD)
-    spec = importlib.util.spec_from_file_location("known_by_no_finder", tmp_path / "solver.py")
+    spec = importlib.util.spec_from_file_location("json.known_by_no_finder", tmp_path / "solver.py")
     module = importlib.util.module_from_spec(spec)
     monkeypatch.setitem(sys.modules, spec.name, module)
     spec.loader.exec_module(module)

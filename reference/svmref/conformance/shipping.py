@@ -3,6 +3,7 @@
 import contextlib
 import io
 import sys
+from importlib.machinery import ModuleSpec
 from types import FunctionType, ModuleType
 from typing import Any
 
@@ -55,10 +56,19 @@ def _is_importable(module: ModuleType) -> bool:
     """
     if getattr(module.__spec__, "_initializing", False):
         return False
-    top = module.__name__.partition(".")[0]
-    if top in sys.stdlib_module_names and top != "test":
-        return True
-    finders = (finder for finder in sys.meta_path if hasattr(finder, "find_spec"))
-    found = next(filter(None, (finder.find_spec(top, None) for finder in finders)), None)
-    loaded = getattr(sys.modules.get(top), "__spec__", None)
+    name = module.__name__
+    if not str(getattr(module, "__file__", "")).endswith(".py"):
+        name = name.partition(".")[0]  # compiled packages make submodules that no finder knows
+    found, loaded = _findable(name), getattr(sys.modules.get(name), "__spec__", None)
     return found is not None and loaded is not None and found.origin == loaded.origin
+
+
+def _findable(name: str) -> ModuleSpec | None:
+    """What `import name` would find if nothing had been loaded by hand."""
+    parent, path = name.rpartition(".")[0], None
+    if parent:
+        path = getattr(sys.modules.get(parent), "__path__", None)
+        if path is None or _findable(parent) is None:
+            return None
+    finders = (finder for finder in sys.meta_path if hasattr(finder, "find_spec"))
+    return next(filter(None, (finder.find_spec(name, path) for finder in finders)), None)

@@ -6,7 +6,7 @@ import sys
 import warnings
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -71,7 +71,8 @@ def estimator_adapter(
     model = _Model(estimator, tol, precision, dict(parameters or {}))
     _require_known([model])
     is_svm = bool(model.names & {"C", "**"})
-    if not is_svm and not {"max_iter", "shuffle"} <= model.names:
+    is_perceptron = {"max_iter", "shuffle"} <= model.names and "loss" not in model.names
+    if not (is_svm or is_perceptron):
         raise InputError(f"{model.name} lacks the parameters of SVC, LinearSVC or Perceptron")
     package = sys.modules.get(model.kind.__module__.partition(".")[0])
     name = f"{model.kind.__module__}.{model.name} {getattr(package, '__version__', '')}".strip()
@@ -105,9 +106,16 @@ class _Model:
     def name(self) -> str:
         return self.kind.__name__
 
-    @property
+    @cached_property
     def names(self) -> set[str]:
-        return _parameter_names(self.kind)
+        """Its parameters. A constructor that takes any is taken to pass them to its base's."""
+        names: set[str] = set()
+        for base in self.kind.__mro__:
+            if "__init__" in vars(base) and base is not object:
+                names = names - {"**"} | _parameter_names(base)
+                if "**" not in names:
+                    break
+        return names
 
     @property
     def is_linear(self) -> bool:
@@ -185,8 +193,10 @@ class _Model:
         if isinstance(self.estimator, type):
             return self.estimator(**options)
         model = copy.deepcopy(self.estimator)
-        for name, value in options.items():
-            setattr(model, name, value)
+        if hasattr(model, "set_params"):
+            model.set_params(**options)
+        else:
+            vars(model).update(options)
         return model
 
 
