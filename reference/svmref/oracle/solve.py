@@ -21,6 +21,7 @@ from svmref.oracle.precise import (
 from svmref.oracle.shift import choose_shift
 from svmref.oracle.watch import OutOfTime, Progress, Watch
 from svmref.problems.problem import Problem, require_problem
+from svmref.solvers.finders import find
 from svmref.solvers.qp import dual_hessian, solve_qp
 from svmref.solvers.repair import feasible_floats, snapped
 
@@ -113,8 +114,6 @@ def _attempts(
     if problem.n <= SMALL_ROWS:
         start = _cvxopt_start(problem)
     else:
-        from svmref.solvers.finders import find
-
         watch.stage = "searching in floats"
         for alpha in find(problem, rtol=max(float(rtol), 1e-12), tick=watch.tick):
             optimum = certify(problem, feasible_floats(problem, alpha), FLOATS, rtol)

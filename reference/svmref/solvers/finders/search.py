@@ -1,0 +1,146 @@
+"""Choose a search for a problem, and decide which of its iterates are worth certifying."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from svmref.arithmetic.rationals import Array, float_array
+from svmref.kernels import Gaussian, Linear
+from svmref.kernels.points import take
+from svmref.problems.problem import Problem
+from svmref.solvers.finders.dual import AnyGram, Dual
+from svmref.solvers.finders.grams import FactoredGram, Gram, with_constant
+from svmref.solvers.finders.interior_point import interior_point
+from svmref.solvers.finders.kernel_rows import KernelRows
+from svmref.solvers.finders.newton import polish
+from svmref.solvers.finders.working_sets import MAX_WORKING_ROWS, improve
+from svmref.verify.float_scores import float_diagonal
+from svmref.verify.float_tables import dense_if_cheaper, float_tables, squared_norms
+
+MAX_FACTOR_COLUMNS = 1500
+"""Up to here a linear problem is solved whole, at n·d² operations a step."""
+
+_PATIENCE = 3
+_HOPELESS_NOISE = 1e-3
+
+
+def find(problem: Problem, *, rtol: float, tick: Callable[[Array], None]) -> Iterator[Array]:
+    """Yield ever better α, each when its estimated relative gap is worth a check against `rtol`.
+
+    It ends, after the best α that it has, when floats get no further; so it does on data that a
+    hard margin cannot separate. `tick` is called often with the current α, and may raise.
+    """
+    rows = np.flatnonzero(float_array(problem.costs) > 0)
+    position = _Position(rows, np.zeros(problem.n), tick)
+    if len(rows) == 0:
+        yield position.alpha
+        return
+    iterates = _iterates(problem, position, rtol)
+    while True:
+        # The error state must not stay changed while the caller holds the generator.
+        with np.errstate(all="ignore"), suppress(OverflowError):
+            beta = None
+            beta = next(iterates, None)
+        if beta is None:
+            return
+        yield position.alpha_of(beta)
+
+
+@dataclass
+class _Position:
+    """Where the search stands. It runs on `rows`, those with C > 0."""
+
+    rows: Array
+    alpha: Array
+    tick: Callable[[Array], None]
+
+    def alpha_of(self, beta: Array) -> Array:
+        alpha = np.zeros(len(self.alpha))
+        alpha[self.rows] = np.abs(beta)
+        return alpha
+
+    def move(self, beta: Array) -> None:
+        self.alpha = self.alpha_of(beta)
+        self.pulse()
+
+    def pulse(self) -> None:
+        self.tick(self.alpha)
+
+
+def _iterates(problem: Problem, position: _Position, rtol: float) -> Iterator[Array]:
+    gram = _gram(problem, position)
+    dual = _dual(problem, position.rows, gram)
+    beta = np.zeros(len(position.rows))
+    if isinstance(gram, FactoredGram) and gram.factor.shape[1] <= min(
+        len(beta), MAX_FACTOR_COLUMNS
+    ):
+        beta = _solved_whole(_dual(problem, position.rows, gram), position)
+    yield from _by_working_sets(dual, beta, position, rtol)
+
+
+def _solved_whole(dual: Dual[FactoredGram], position: _Position) -> Array:
+    beta = np.zeros(len(position.rows))
+    with suppress(np.linalg.LinAlgError):
+        beta = interior_point(dual, 1e-11, position.move)
+        polished = polish(dual, beta, position.pulse)
+        return beta if polished is None else polished
+    return beta
+
+
+def _by_working_sets(
+    dual: Dual[Gram], beta: Array, position: _Position, rtol: float
+) -> Iterator[Array]:
+    """Improve β until neither its gap nor its value does."""
+    gradient = dual.gradient(beta)
+    goal, offered, idle = rtol / 2, np.inf, 0
+    best, best_gap, best_value = beta, np.inf, -np.inf
+    while idle <= _PATIENCE * (1 + 4 * (dual.is_free(beta).sum() // (MAX_WORKING_ROWS // 2))):
+        position.move(beta)
+        value, gap = dual.value(beta, gradient), dual.gap(beta, gradient)
+        if not np.isfinite(gap) or dual.noise(beta) > _HOPELESS_NOISE:
+            break
+        risen = value - best_value > 16 * dual.noise(beta) * np.abs(beta).sum() + 1e-14 * value
+        idle = 0 if risen or gap < 0.9 * best_gap else idle + 1
+        if risen or gap < best_gap:
+            best, best_gap, best_value = beta, gap, max(value, best_value)
+        if gap <= goal * value and gap < offered:
+            yield beta
+            goal, offered = goal / 16, gap / 4
+            gradient = dual.gradient(beta)
+        beta, gradient = improve(dual, beta, gradient, position.pulse)
+    if best_gap < offered:
+        yield best
+
+
+def _dual(problem: Problem, rows: Array, gram: AnyGram) -> Dual[AnyGram]:
+    y, caps = problem.y[rows].astype(np.float64), float_array(problem.caps)[rows]
+    ridge = 0.5 / float_array(problem.costs)[rows] if problem.loss != "hinge" else 0 * y
+    lower, upper = np.where(y > 0, 0.0, -caps), np.where(y > 0, caps, 0.0)
+    return Dual(gram, ridge, y, lower, upper, 0.0 if problem.bias == "free" else None)
+
+
+def _gram(problem: Problem, position: _Position) -> Gram:
+    kernel = problem.kernel
+    points: Any = take(problem.points, position.rows)
+    if kernel.domain == "vectors":
+        points = float_array(points) if isinstance(points, np.ndarray) else points
+        (points,) = dense_if_cheaper(*float_tables(points))
+    if kernel == Linear():
+        if problem.bias == "free" and isinstance(points, np.ndarray):
+            points = points - points.mean(axis=0)
+        return FactoredGram(with_constant(points, _constant(problem, squared_norms(points))))
+    constant = _constant(problem, float_diagonal(kernel, points))
+    return KernelRows(kernel, points, constant, position.pulse)
+
+
+def _constant(problem: Problem, diagonal: Array) -> float:
+    """What to add to K: 1 is the penalised bias.
+
+    Under Σβ = 0 a constant changes nothing, but it keeps the free rows' system regular.
+    """
+    if problem.bias == "free" and not isinstance(problem.kernel, Gaussian):
+        return float(np.median(diagonal)) / 16
+    return float(problem.bias == "penalized")
