@@ -21,9 +21,9 @@ def number_array(values: Any, name: str, *, ndim: int, allow_inf: bool = False) 
         array = _from_objects(array, name, allow_inf)
     else:
         array = np.array(array, dtype=np.float64, order="C")
-        bad = ~np.isfinite(array) & ~(allow_inf & (array == math.inf))
-        if bad.any():
-            place = tuple(np.argwhere(bad)[0].tolist())
+        good = array > -math.inf if allow_inf else np.isfinite(array)
+        if not good.all():
+            place = tuple(np.argwhere(~good)[0].tolist())
             raise InputError(f"{_entry(name, place)} must be finite, not {array[place]}")
     return frozen(array)
 
