@@ -18,7 +18,7 @@ from svmref.kernels import (
     Substrings,
 )
 from svmref.kernels.features import feature_map
-from tests.theory.samples import inner, into_ball, rationals, refuses, tables
+from tests.theory.samples import assert_frozen, inner, into_ball, rationals, refuses, tables
 
 constants = st.sampled_from([0, 1, 3, F(2, 3), 0.1])
 sets = st.frozensets(st.sampled_from([1, 2, "a"]))
@@ -173,3 +173,9 @@ def test_bad_input_and_limits():
     refuses("holds 2", feature_map(Subsets(), [{1}]), {1, 2})
     for gram in ([[0, 1], [1, 0]], [[-1]], [[1, 2], [2, 1]], [[1, 1], [0, 1]], [[1, 0], [1, 1]]):
         refuses("not exactly symmetric and PSD", feature_map, Precomputed(), gram)
+
+
+def test_results_are_immutable():
+    phi = feature_map(Linear(), 1)
+    assert_frozen(phi, phi._inputs, phi._features)
+    assert repr(phi) == "FeatureMap(kernel=Linear(), order=None)"

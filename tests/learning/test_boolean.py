@@ -66,6 +66,8 @@ def test_hypotheses_and_limits():
     refuses("0s and 1s", term_features, [0, 2], 1)
     refuses("0s and 1s", term_features, [-1], 1)
     refuses("more than k", k_decision_list, [([1, 2], 1)], 1, 2, 1)
+    refuses("a pair", decision_list, [(1, 1, 1)], 1, 1)
+    refuses("a sequence", conjunction, 1, 1)
     refuses("label must", decision_list, [(1, 0)], 1, 1)
     refuses("limit is 100,000", terms, 10**6, 10**6)
     assert len(terms(49_999, 1)) == 99_999

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from svmref.learning.boosting import Round, Vote, adaboost, boosting_error_bound
-from tests.theory.samples import inner, refuses, samples, signs
+from tests.theory.samples import assert_frozen, inner, refuses, samples, signs
 
 ONE_ERROR_EACH = [[-1, 1, 1], [1, -1, 1], [1, 1, -1]]
 
@@ -43,6 +43,10 @@ def test_three_rounds_by_hand():
     assert [vote.predict(h) for h in ([1, 1, -1], [-1, -1, 1])] == [1, -1]
     assert boosting_error_bound([F(1, 3), 0]) == pytest.approx(math.exp(-2 * (1 / 36 + 1 / 4)))
     twice = Vote(2, (Round(0, F(2, 7), ()),) * 2)
+    # Odds of 3 against 2·2, and of 4 against 2·2.
+    for error, sign in [(F(1, 4), -1), (F(1, 5), 0), (F(1, 6), 1)]:
+        steps = Round(0, error, ()), Round(1, F(1, 3), ()), Round(1, F(1, 3), ())
+        assert Vote(2, steps).predict([1, -1]) == sign
     assert twice.w == pytest.approx((2 * math.log(5 / 2), 0))
 
 
@@ -72,3 +76,8 @@ def test_hypotheses():
     refuses("at least one", adaboost, [[]], [1], rounds=1)
     refuses(r"votes\[0\]\[0\]", adaboost, [[0]], [1], rounds=1)
     refuses(r"votes\[1\] has", adaboost, [[1], [1, 1]], [1, 1], rounds=1)
+
+
+def test_results_are_immutable():
+    vote = adaboost([[1]], [1], rounds=1)
+    assert_frozen(vote, *vote.rounds)

@@ -9,7 +9,7 @@ from svmref.errors import Undecided
 from svmref.learning import hinge as program
 from svmref.learning.hinge import minimize_hinge
 from svmref.learning.separator import Separator, hinge
-from tests.theory.samples import XOR, inner, rationals, refuses, samples
+from tests.theory.samples import XOR, assert_frozen, inner, rationals, refuses, samples
 
 
 def assert_optimal(X, y, bias):
@@ -33,9 +33,13 @@ def test_it_is_exact_where_floats_are_no_guide(sample, bias, scale):
     assert_optimal([[scale * a for a in x] for x in sample[0]], sample[1], bias)
 
 
-def test_a_good_float_answer_needs_no_exact_step(monkeypatch):
+@pytest.mark.parametrize("positives", [0.5, 0.8])  # at 0.8, w = 0 and every positive ties
+def test_a_good_float_answer_needs_no_exact_step(positives, monkeypatch):
     generator, built = np.random.default_rng(0), []
-    X, y = generator.normal(size=(40, 3)).tolist(), generator.choice([1, -1], 40).tolist()
+    X, y = (
+        generator.normal(size=(40, 3)).tolist(),
+        generator.choice([1, -1], 40, p=[positives, 1 - positives]).tolist(),
+    )
     matrix = program.matrix
     monkeypatch.setattr(program, "matrix", lambda rows: built.append(len(rows)) or matrix(rows))
     assert_optimal(X, y, bias=True)
@@ -66,5 +70,9 @@ def test_a_tie_is_an_error():
 
 
 def test_limits():
-    refuses("limit is 200", minimize_hinge, [[0] * 201], [1])
-    refuses("limit is 20,000", minimize_hinge, [[0]] * 20_001, [1] * 20_001)
+    refuses("limit is 64", minimize_hinge, [[0] * 65], [1])
+    refuses("limit is 5,000", minimize_hinge, [[0]] * 5_001, [1] * 5_001)
+
+
+def test_results_are_immutable():
+    assert_frozen(minimize_hinge([[1]], [1]), Separator([1]))

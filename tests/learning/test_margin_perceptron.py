@@ -13,7 +13,7 @@ from svmref.learning.margin_perceptron import (
 )
 from svmref.learning.separator import Separator
 from svmref.learning.svm import exact_svm
-from tests.theory.samples import inner, into_ball, refuses, separable
+from tests.theory.samples import assert_frozen, inner, into_ball, refuses, separable
 
 units = st.integers(-2, 2)
 
@@ -72,3 +72,7 @@ def test_bounds_and_hypotheses():
     refuses("ball", margin_perceptron, [[1.5]], [1], margin=0.5, eta=0.5)
     refuses("eta must", margin_perceptron, [[1]], [1], margin=0.5, eta=1)
     refuses("max_passes must", threshold_perceptron, [[1]], [1], max_passes=0)
+
+
+def test_results_are_immutable():
+    assert_frozen(threshold_perceptron([[1]], [1]))

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from svmref.errors import Undecided
 from svmref.learning import min_error
 from svmref.learning.min_error import minimize_errors, vertex_cover_sample
-from tests.theory.samples import XOR, refuses, samples
+from tests.theory.samples import XOR, assert_frozen, refuses, samples
 
 few = settings(max_examples=settings.default.max_examples // 2)
 
@@ -56,3 +56,7 @@ def test_hypotheses_and_limits():
         refuses(r"vertices of 0\.\.2,", vertex_cover_sample, 3, [edge])
     refuses("vertices must", vertex_cover_sample, 0, [])
     refuses("limit is 30", minimize_errors, [[1]] * 31, [1] * 31)
+
+
+def test_results_are_immutable():
+    assert_frozen(minimize_errors([[1]], [1]))

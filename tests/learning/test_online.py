@@ -17,7 +17,7 @@ from svmref.learning.online import (
 )
 from svmref.learning.winnow import Winnow, winnow_mistake_bound, winnow_promotion_bound
 from svmref.theory.conversion import all_bad_probability, batch_sizes
-from tests.theory.samples import basis, inner, refuses, separable
+from tests.theory.samples import assert_frozen, basis, inner, refuses, separable
 
 
 @dataclass(frozen=True)
@@ -114,3 +114,7 @@ def test_winnow_by_hand():
     refuses("variables must", winnow_mistake_bound, 2, 3)
     refuses("1 variables, not 2", Winnow.start(2).updated, [1], 1)
     refuses("3 variables, not 2", Winnow.start(2).updated, [1, 1, 1], 1)
+
+
+def test_results_are_immutable():
+    assert_frozen(OnlinePerceptron.start(1), Winnow.start(1), BatchRun((), ()))

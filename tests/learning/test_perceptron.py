@@ -14,7 +14,16 @@ from svmref.kernels.features import feature_map
 from svmref.learning.perceptron import mistake_bound, novikoff_bound, perceptron
 from svmref.learning.svm import exact_svm
 from svmref.oracle.separability import separability
-from tests.theory.samples import XOR, basis, inner, rationals, refuses, samples, separable
+from tests.theory.samples import (
+    XOR,
+    assert_frozen,
+    basis,
+    inner,
+    rationals,
+    refuses,
+    samples,
+    separable,
+)
 
 constants = st.sampled_from([0, 1, F(1, 3), 4])
 
@@ -176,3 +185,11 @@ def test_overflow_is_refused():
 def test_a_matrix_that_is_a_kernel_only_up_to_rounding_has_no_bound():
     with pytest.raises(Undecided):
         mistake_bound([[1, 1], [1, 1 - 2**-53]], [1, 1], kernel=Precomputed())
+
+
+def test_results_are_immutable():
+    run = perceptron([[1, 2]], [1])
+    assert_frozen(run)
+    assert run in {run}  # though it holds arrays
+    assert "_points" not in repr(run)
+    assert "_signs" not in repr(run)

@@ -17,6 +17,7 @@ from svmref.problems.problem import Problem
 from svmref.solvers.margins import functional_margin, geometric_margin
 from svmref.verify.certificates import verify_certificate
 from tests.theory.samples import (
+    assert_frozen,
     costs,
     inner,
     rationals,
@@ -143,3 +144,7 @@ def test_by_hand():
         notes_svm([[1], [2]], [-1, 1])
     refuses("C must be positive", notes_svm, [[1]], [1], C=0)
     refuses("negative", dual_objective, [-0.5], [[1]], [1])
+
+
+def test_results_are_immutable():
+    assert_frozen(exact_svm([[1]], [1]), notes_svm([[1]], [1]))

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from svmref.learning.tfidf import TfIdf, words
 from svmref.learning.topics import train_topics
 from svmref.verify.certificates import verify_certificate
-from tests.theory.samples import refuses
+from tests.theory.samples import assert_frozen, refuses
 
 documents = st.lists(st.sampled_from("abcde"), max_size=6).map(" ".join)
 NEWS = {
@@ -68,3 +68,8 @@ def test_bad_input():
     refuses("two topics", train_topics, ["a", "b"], [1, 1])
     refuses("NaN", train_topics, ["a", "b"], [1, math.nan])
     refuses("in order", train_topics, ["a", "b"], [1, "x"])
+
+
+def test_results_are_immutable():
+    model = train_topics(["a", "b"], [0, 1])
+    assert_frozen(model, model.tfidf)

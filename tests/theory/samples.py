@@ -1,5 +1,6 @@
 """Small exact samples, built so that ties, duplicates and zero rows are common."""
 
+from dataclasses import FrozenInstanceError, fields
 from fractions import Fraction
 
 import pytest
@@ -29,6 +30,12 @@ def basis(n):
 def refuses(match, function, *arguments, **options):
     with pytest.raises(InputError, match=match):
         function(*arguments, **options)
+
+
+def assert_frozen(*values):
+    for value in values:
+        with pytest.raises(FrozenInstanceError):
+            setattr(value, fields(value)[0].name, None)
 
 
 @st.composite

@@ -69,3 +69,10 @@ def test_hypotheses_and_limits():
     # One point has 2k + 1 centres.
     assert len(margin_cover([[0]], F(2, 223))) == 1
     refuses("centres", margin_cover, [[0]], F(2, 224))
+
+
+def test_the_centres_are_counted_exactly(monkeypatch):
+    monkeypatch.setattr("svmref.theory.cover.MAX_COVER_CENTRES", 41)
+    assert len(margin_cover(basis(2), 1)) == 41
+    monkeypatch.setattr("svmref.theory.cover.MAX_COVER_CENTRES", 40)
+    refuses("centres", margin_cover, basis(2), 1)

@@ -17,7 +17,17 @@ from svmref.theory.shattering import (
     margin_labellings,
 )
 from svmref.verify.certificates import verify_certificate
-from tests.theory.samples import XOR, basis, inner, into_ball, proper, refuses, small, tables
+from tests.theory.samples import (
+    XOR,
+    assert_frozen,
+    basis,
+    inner,
+    into_ball,
+    proper,
+    refuses,
+    small,
+    tables,
+)
 
 few = settings(max_examples=settings.default.max_examples // 4)
 
@@ -29,6 +39,10 @@ def test_no_set_beyond_the_vc_dimension_is_shattered(n, bias, data):
     ]
     y = impossible_labelling(X, bias=bias)
     assert not separability(X, y, bias="free" if bias else "none").separable
+
+
+def test_the_middle_of_three_points_on_a_line_cannot_stand_alone():
+    assert impossible_labelling([[0], [1], [2], [3]]) == (1, -1, 1, 1)
 
 
 def test_the_vc_dimension_is_attained():
@@ -87,3 +101,7 @@ def test_hypotheses_and_limits():
     refuses("dimension must", halfspace_vc_dimension, 0)
     refuses("limit is 10", halfspace_labellings, basis(11))
     refuses("margin must", margin_labellings, [[1]], 0)
+
+
+def test_results_are_immutable():
+    assert_frozen(halfspace_labellings([[1]]))

@@ -31,12 +31,14 @@ def bits(x: Any) -> tuple[int, ...]:
 
 def disjunction(literals: Iterable[int], variables: int) -> Separator:
     """OR of the literals: Σℓ_i − 1/2 > 0."""
-    return _weighted([(1, literal) for literal in literals], Fraction(-1, 2), variables)
+    return _weighted(
+        [(1, literal) for literal in items(literals, "literals")], Fraction(-1, 2), variables
+    )
 
 
 def conjunction(literals: Iterable[int], variables: int) -> Separator:
     """AND of r literals: Σℓ_i − r + 1/2 > 0."""
-    votes = [(1, literal) for literal in literals]
+    votes = [(1, literal) for literal in items(literals, "literals")]
     return _weighted(votes, Fraction(1, 2) - len(votes), variables)
 
 
@@ -46,8 +48,8 @@ def decision_list(rules: Sequence[tuple[int, int]], default: int, variables: int
     Each rule outweighs all that follow it, so f has the list's sign and |f| ≥ 1.
     """
     votes = [
-        (sign(label, "a rule's label") << (len(rules) - place), literal)
-        for place, (literal, label) in enumerate(rules)
+        (label << power, literal)
+        for power, (literal, label) in enumerate(reversed(_rules(rules)), start=1)
     ]
     return _weighted(votes, sign(default, "default"), variables)
 
@@ -81,7 +83,7 @@ def k_decision_list(
     """A decision list whose conditions are terms of at most k literals, on `term_features`."""
     feature = {frozenset(term): j for j, term in enumerate(terms(variables, k), start=1)}
     plain = []
-    for condition, label in rules:
+    for condition, label in _rules(rules):
         term = frozenset(_literal(literal, variables) for literal in items(condition, "a term"))
         if len(term) > k:
             raise InputError(f"the term {sorted(term)} has more than k = {k} literals")
@@ -103,6 +105,13 @@ def _weighted(
             w[j - 1] -= weight
             b += weight
     return Separator(w, b)
+
+
+def _rules(rules: Any) -> list[tuple[Any, int]]:
+    pairs = [items(rule, "a rule") for rule in items(rules, "rules")]
+    if any(len(pair) != 2 for pair in pairs):
+        raise InputError("a rule must be a pair (condition, label)")
+    return [(condition, sign(label, "a rule's label")) for condition, label in pairs]
 
 
 def _literal(literal: object, variables: int) -> int:

@@ -20,8 +20,8 @@ from svmref.theory.arguments import require_within
 from svmref.theory.linear_algebra import independent_columns, matrix
 from svmref.theory.vectors import Vector, labelled
 
-MAX_HINGE_ROWS = 20_000
-MAX_HINGE_COLUMNS = 200
+MAX_HINGE_ROWS = 5_000
+MAX_HINGE_COLUMNS = 64
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,8 @@
 import math
 from fractions import Fraction
 
+from flint import fmpz
+
 from svmref.arithmetic.rationals import Number, rational
 from svmref.errors import InputError
 from svmref.theory.arguments import positive, probability, proper, require_within, whole
@@ -52,8 +54,8 @@ def unseen_point_probability(points: int, m: int) -> Fraction:
     """Pr[m draws from N equally likely points miss at least one], by inclusion and exclusion."""
     N, m = whole(points, "points", least=1), whole(m, "m")
     require_within(max(N, m), MAX_TRIALS, "points or draws")
-    onto = sum((-1) ** j * math.comb(N, j) * (N - j) ** m for j in range(N + 1))
-    return 1 - Fraction(onto, N**m)
+    missing = (-((-1) ** j) * fmpz.bin_uiui(N, j) * fmpz(N - j) ** m for j in range(1, N + 1))
+    return Fraction(int(sum(missing)), N**m)
 
 
 def voter_deviation_probability(voters: int, score: Number, theta: Number) -> Fraction:
