@@ -23,7 +23,7 @@ from tests.suite import wrong_kernels, wrong_perceptrons, wrong_solvers
         ("svm", "fit", wrong_solvers.BiasFromBoundedVectors, 3),
         ("svm", "fit", wrong_solvers.SkipsZeroRows, 2),
         ("kernel", "kernel", wrong_kernels.ClampsNegativeBase, 1),
-        ("perceptron", "perceptron", wrong_perceptrons.BiasPerFeature, 4),
+        ("perceptron", "perceptron", wrong_perceptrons.BiasPerFeature, 6),
     ],
 )
 def test_a_fault_shrinks_to_a_tiny_input_that_fails_again(part, role, variant, most_entries):

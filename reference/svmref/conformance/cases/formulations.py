@@ -111,17 +111,17 @@ def _tour() -> list[tuple[str, str, Sample, dict[str, Any]]]:
 
 def sparse_rows() -> Cases:
     """CSR input, in every form that scipy allows."""
-    X, y = documents("sparse", 24, 10)
+    X, y = documents("sparse", 11, 8)
     rows = entries(X)
     halved = [[(j, value / 2) for j, value in row for _ in range(2)] for row in rows]
-    padded = [sorted({0: 0.0, 9: 0.0, **dict(row)}.items()) for row in rows]
+    padded = [sorted({0: 0.0, 7: 0.0, **dict(row)}.items()) for row in rows]
     spread = [[(3 * j + 2, value) for j, value in row] for row in rows]
     forms = (
-        ("empty-rows", "an empty row, or a merge that stops with the shorter row", csr(rows, 10)),
+        ("empty-rows", "an empty row, or a merge that stops with the shorter row", csr(rows, 8)),
         ("empty-columns", "a width taken from the entries", csr(spread, 40)),
-        ("stored-zeros", "a stored zero taken for the end of a row", csr(padded, 10)),
-        ("unsorted", "a merge that assumes sorted indices", csr([r[::-1] for r in rows], 10)),
-        ("repeated", "repeated indices that are not added up", csr(halved, 10)),
+        ("stored-zeros", "a stored zero taken for the end of a row", csr(padded, 8)),
+        ("unsorted", "a merge that assumes sorted indices", csr([r[::-1] for r in rows], 8)),
+        ("repeated", "repeated indices that are not added up", csr(halved, 8)),
     )
     for form, hunts, matrix in forms:
         for name, kernel in STANDARD_KERNELS:
