@@ -25,8 +25,9 @@ from svmref.conformance.judges.scores import distance_to_optimum
 from svmref.conformance.judges.voting import known_votes, possible_winners
 from svmref.conformance.subject import InProcess
 from svmref.kernels import Gaussian, Linear
-from tests.suite.designs import Kernels, Perceptron, Smo
+from tests.suite.designs import Float32Smo, Kernels, Perceptron, Smo
 from tests.suite.running import outcome_of, outcomes
+from tests.suite.wrong_solvers import ExpandsDistances
 
 FLOAT32 = Settings(precision="float32")
 
@@ -74,6 +75,15 @@ def test_a_case_beyond_the_declared_precision_is_skipped_without_asking(case_id,
     broken = {role: raising(RuntimeError())}
     assert outcome_of(case_id, FLOAT32, **broken).cause == "beyond the declared precision"
     assert outcome_of(case_id, **broken).status == "error"
+
+
+def test_cancelling_distances_are_caught_in_float32_too():
+    class Expanded(ExpandsDistances, Float32Smo):
+        pass
+
+    case_id = "svm/precision/gaussian-spaced-offset-1e4"
+    assert outcome_of(case_id, FLOAT32, fit=Expanded().fit).status == "fail"
+    assert outcome_of(case_id, FLOAT32, fit=Float32Smo().fit).status == "pass"
 
 
 def test_an_answer_that_does_not_fit_the_problem_is_an_error_of_the_solver():

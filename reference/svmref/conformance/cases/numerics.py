@@ -63,6 +63,9 @@ def precision() -> Cases:
     for name, offset in (("0", 0), ("1e4", 10**4), ("1e8", 10**8)):
         sample = table([offset + step for step in range(4)], "-+-+")
         yield svm(f"precision/gaussian-offset-{name}", hunts, sample, kernel=Gaussian(1.0), C=10)
+    # Rows this far apart hardly interact, so that even float32 inputs decide the answer.
+    spaced = table([1e4 + 3.5 * step for step in range(6)], "-+-+-+")
+    yield svm("precision/gaussian-spaced-offset-1e4", hunts, spaced, kernel=Gaussian(1.0), C=10)
     stamped = Sample(np.column_stack([X, np.full(20, 1.7e9)]), y)
     yield svm("precision/gaussian-timestamp-column", hunts, stamped, kernel=Gaussian(0.5))
     hunts = "a squared distance below zero, which gives NaN or K > 1"

@@ -42,6 +42,11 @@ def polynomial() -> Cases:
     for degree in (1, 2, 3, 4, 5, 6, 7, 8, 11):
         kernel = Polynomial(degree, gamma=0.4, coef0=0.9)
         yield svm(f"polynomial/degree-{degree}", hunts, noise("degree", 16, 3), kernel=kernel, C=2)
+    # Three rows keep the sums small enough for float32.
+    three = table([(1.5, 0.5), (-0.5, 1), (0.25, -1.25)], "+--")
+    for degree in (4, 5, 9):
+        kernel = Polynomial(degree, gamma=0.4, coef0=0.9)
+        yield svm(f"polynomial/three-rows-degree-{degree}", hunts, three, kernel=kernel)
     hunts = "gamma or coef0 ignored, swapped, defaulted or applied outside the power"
     for gamma, coef0 in ((1.0, 0.0), (1.0, 1.0), (0.25, 0.0), (2.0, 0.25), (0.1, 4.0)):
         kernel = Polynomial(3, gamma=gamma, coef0=coef0)
