@@ -28,6 +28,19 @@ def number_array(values: Any, name: str, *, ndim: int, allow_inf: bool = False) 
     return frozen(array)
 
 
+def object_array(values: Any, name: str) -> Array:
+    """`values` with every entry left as it is."""
+    try:
+        return np.asarray(values, dtype=object)
+    except ValueError:
+        raise InputError(f"{name} is ragged: {_ragged_row(values)}") from None
+
+
+def dense(values: Any) -> Any:
+    """A sparse matrix as an array; anything else as it is."""
+    return values.toarray() if hasattr(values, "toarray") else values
+
+
 def frozen(array: Array) -> Array:
     """`array`, marked read-only."""
     array.flags.writeable = False

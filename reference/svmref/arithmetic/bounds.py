@@ -50,22 +50,20 @@ class Bounds:
         """Exact values stay one array through every operation, which halves the work."""
         return self.lo is self.hi and self.is_exact
 
+    def exactly(self) -> "Bounds":
+        """The same bounds as rationals."""
+        return self if self.is_exact else Bounds(fmpq_array(self.lo), fmpq_array(self.hi))
+
     def enclose(self, values: Operand) -> "Bounds":
         """Finite exact `values` as bounds in the same arithmetic as these."""
-        if isinstance(values, Bounds):
-            return values if values.is_exact == self.is_exact else self._convert(values)
-        array = values if isinstance(values, np.ndarray) else objects([values])
-        if self.is_exact:
-            return _points(fmpq_array(array))
-        if array.dtype == np.float64:
-            return _points(array)
-        return self._convert(Bounds(objects(array.tolist()), objects(array.tolist())))
-
-    def _convert(self, other: "Bounds") -> "Bounds":
-        if self.is_exact:
-            return Bounds(fmpq_array(other.lo), fmpq_array(other.hi))
-        lo = [float_down(rational(end)) for end in other.lo]
-        hi = [float_up(rational(end)) for end in other.hi]
+        if not isinstance(values, Bounds):
+            array = values if isinstance(values, np.ndarray) else objects([values])
+            is_floats = array.dtype == np.float64 and not self.is_exact
+            values = _points(array if is_floats else fmpq_array(array))
+        if self.is_exact or not values.is_exact:
+            return values.exactly() if self.is_exact else values
+        lo = [float_down(rational(end)) for end in values.lo]
+        hi = [float_up(rational(end)) for end in values.hi]
         return Bounds(np.array(lo, dtype=np.float64), np.array(hi, dtype=np.float64))
 
     def __len__(self) -> int:

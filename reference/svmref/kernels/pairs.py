@@ -10,8 +10,8 @@ from typing import Any, Protocol, TypeVar
 
 import numpy as np
 from flint import arb, fmpq
-from scipy import sparse
 
+from svmref.arithmetic.arrays import dense
 from svmref.arithmetic.rationals import (
     Array,
     Number,
@@ -115,8 +115,7 @@ class FloatPairs:
     def inner(self) -> Array:
         if self._has_fractions:
             return float_array(ExactPairs(self.left, self.right).inner())
-        products = self.left @ self.right.T
-        return np.asarray(products.toarray() if sparse.issparse(products) else products)
+        return np.asarray(dense(self.left @ self.right.T))
 
     def squared_distances(self) -> Array:
         """‖x − z‖², from differences wherever the expanded form would cancel."""

@@ -8,7 +8,7 @@ from typing import Any, Literal, Protocol, TypeAlias
 import numpy as np
 from scipy import sparse
 
-from svmref.arithmetic.arrays import frozen, number_array
+from svmref.arithmetic.arrays import dense, frozen, number_array
 from svmref.arithmetic.rationals import Array
 from svmref.errors import InputError
 
@@ -128,7 +128,7 @@ def _canonical(X: Any, name: str) -> sparse.csr_array:
 
 
 def _gram_rows(X: Any, name: str, like: Points | None) -> GramRows:
-    given = X.toarray() if sparse.issparse(X) else X
+    given = dense(X)
     matrix = number_array(given, name, ndim=2)
     height, width = matrix.shape
     wanted = like.matrix.shape[1] if isinstance(like, GramRows) else height

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 from flint import fmpq, fmpq_mat
-from scipy import sparse
 
+from svmref.arithmetic.arrays import dense
 from svmref.arithmetic.rationals import Array, fmpq_array, objects, to_fmpq
 
 
@@ -22,7 +22,7 @@ def inner_products(left: Any, right: Any) -> Array:
     if isinstance(left, np.ndarray) and isinstance(right, np.ndarray):
         return matrix_product(fmpq_array(left), fmpq_array(right).T)
     if all(_is_mostly_full(table) for table in (left, right)):
-        return inner_products(*(t.toarray() if sparse.issparse(t) else t for t in (left, right)))
+        return inner_products(dense(left), dense(right))
     by_column = defaultdict(list)
     for j, row in enumerate(_rows(right)):
         for column, value in row:
@@ -65,8 +65,8 @@ def products_with(table: Any, w: Mapping[int, fmpq]) -> Array:
     """⟨w, x⟩ for each row x."""
     zero = fmpq(0)
     if isinstance(table, np.ndarray):
-        dense = objects((w.get(column, zero) for column in range(table.shape[1])), (-1, 1))
-        return matrix_product(fmpq_array(table), dense)[:, 0]
+        weights = objects((w.get(column, zero) for column in range(table.shape[1])), (-1, 1))
+        return matrix_product(fmpq_array(table), weights)[:, 0]
     return objects(sum((value * w.get(k, zero) for k, value in row), zero) for row in _rows(table))
 
 

@@ -45,11 +45,15 @@ def likely_cause(
         ):
             return cause
         guesses[:0] = [(cause, problem, other) for cause, other in _other_readings(problem, model)]
+    # After a near miss, a slightly different problem may pass by chance: it must pass clearly.
+    near_miss = verdict.measured is not None and verdict.measured < 5 * tol
+    strictness = tol / 10 if near_miss else tol
     for cause, other_problem, other_candidate in guesses:
         with suppress(InputError, Undecided):
-            if judge(other_problem, other_candidate, criterion, tol, precision):
+            if judge(other_problem, other_candidate, criterion, strictness, precision):
                 return cause
-    if verdict.condition == "margin" and _only_the_bias_is_wrong(problem, model, tol, precision):
+    by_margin = verdict.condition == "margin"
+    if by_margin and _only_the_bias_is_wrong(problem, model, strictness, precision):
         return "alpha is optimal, but b is not"
     if tol <= 0.01 and judge(problem, candidate, criterion, 20 * tol, precision):
         return "a small error: the answer would pass at 20 times the tolerance"
@@ -89,7 +93,7 @@ def _other_problems(problem: Problem) -> Iterator[tuple[str, Problem]]:
         cause = f"the answer is optimal for the {other_loss.replace('_', ' ')} loss"
         yield cause, problem.replace(loss=other_loss)
     if costs.min() < costs.max():
-        for C in sorted({1.0, costs[0], costs.min(), costs.mean(), costs.max()}):
+        for C in sorted({1.0, costs[0], costs.min(), (costs / problem.n).sum(), costs.max()}):
             yield (
                 "the answer is optimal for one common C: weights are ignored",
                 problem.replace(C=C),
@@ -104,7 +108,12 @@ def _other_problems(problem: Problem) -> Iterator[tuple[str, Problem]]:
 def _other_kernels(kernel: Kernel) -> Iterator[tuple[str, Kernel]]:
     if isinstance(kernel, Gaussian | Polynomial):
         gamma = Fraction(kernel.gamma)
-        guesses = {"gamma/2": gamma / 2, "2·gamma": 2 * gamma, "gamma = 1": 1, "1/gamma": 1 / gamma}
+        guesses = {
+            "gamma/2": gamma / 2,
+            "2·gamma": 2 * gamma,
+            "gamma = 1": Fraction(1),
+            "1/gamma": 1 / gamma,
+        }
         for name, value in guesses.items():
             if value != gamma:
                 yield name, replace(kernel, gamma=value)
@@ -131,7 +140,7 @@ def _rounded_grams(problem: Problem) -> Iterator[tuple[str, Array]]:
     if isinstance(problem.kernel, Gaussian) and isinstance(problem.points, np.ndarray):
         cause = "the answer is optimal for squared distances that cancel in ‖x‖² + ‖z‖² − 2⟨x, z⟩"
         for dtype in (np.float64, np.float32):
-            X = float_array(problem.points).astype(dtype)
+            X: Array = float_array(problem.points).astype(dtype)
             norms = (X * X).sum(axis=1)
             distances = norms[:, None] + norms - 2 * X @ X.T
             for each in (distances, np.maximum(distances, 0)):

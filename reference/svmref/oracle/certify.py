@@ -57,6 +57,7 @@ def _best_bias(dual: DualPoint) -> Fraction:
 
 
 def _with_room(objective: Interval, rtol: Fraction) -> Interval:
-    """Widened as far as rtol allows, so that it verifies on a machine that rounds differently."""
-    room = max(min(objective.width, (rtol * objective.lo - objective.width) / (2 + rtol)), 0)
+    """Widened within rtol, so that it verifies on a machine that rounds differently."""
+    spare = rtol * objective.lo - objective.width
+    room = max(min(objective.width, spare / (3 + rtol)), 0)
     return Interval(objective.lo - room, objective.hi + room)

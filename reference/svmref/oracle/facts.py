@@ -59,9 +59,7 @@ class Facts:
                 else self.model.forms[form].scores(self.points(place), arithmetic) + self.model.b
             )
         scores = self._scores[key]
-        if arithmetic == FLOATS or scores.is_exact:
-            return scores
-        return Bounds(fmpq_array(scores.lo), fmpq_array(scores.hi))
+        return scores if arithmetic == FLOATS else scores.exactly()
 
     def margins(self, arithmetic: Arithmetic) -> Bounds:
         """y·f(x) on the training rows, by the form that is judged."""

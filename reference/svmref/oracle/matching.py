@@ -25,8 +25,8 @@ def matched_alpha(problem: Problem, vectors: Points, dual_coef: Array, precision
     try:
         return spread(problem, _keys(problem.points, None), _keys(vectors, None), dual_coef)
     except Unmatched:
-        keys = (_keys(points, precision) for points in (problem.points, vectors))
-        return spread(problem, *keys, dual_coef=dual_coef)
+        rounded_rows = _keys(problem.points, precision)
+        return spread(problem, rounded_rows, _keys(vectors, precision), dual_coef)
 
 
 def spread(

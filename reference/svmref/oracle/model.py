@@ -6,9 +6,8 @@ from fractions import Fraction
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 
-from svmref.arithmetic.arrays import number_array
+from svmref.arithmetic.arrays import dense, number_array, object_array
 from svmref.arithmetic.rationals import Array, exact_sum, rational
 from svmref.errors import InputError
 from svmref.kernels import Linear
@@ -62,18 +61,23 @@ def read_model(
 
 def finite_vector(values: Any, name: str, length: int | None) -> Array:
     """`values` as a flat exact array. A single row or column is taken as flat."""
-    values = values.toarray() if sparse.issparse(values) else values
-    array = values if isinstance(values, np.ndarray) else np.asarray(values, dtype=object)
+    values = dense(values)
+    array = values if isinstance(values, np.ndarray) else object_array(values, name)
     if sum(side != 1 for side in array.shape) > 1 or length not in (None, array.size):
         wanted = "be flat" if length is None else f"hold {length} number{'s' * (length != 1)}"
         raise InputError(f"{name} must {wanted}, but it has shape {array.shape}")
     flat = array.A1 if isinstance(array, np.matrix) else array.reshape(-1)
-    if flat.dtype.kind in "fO":
-        bad = (flat != flat) | (flat == np.inf) | (flat == -np.inf)
-        for index in np.flatnonzero(bad):
-            place = name if flat.size == 1 else f"{name}[{index}]"
-            raise Broken("finite", f"{place} is {flat[index]}, not a finite number")
+    _require_finite(flat, name)
     return number_array(flat, name, ndim=1)
+
+
+def _require_finite(values: Array, name: str) -> None:
+    if values.dtype == object:
+        values = np.array([v if isinstance(v, float | np.floating) else 0.0 for v in values.flat])
+    if values.dtype.kind == "f" and not np.isfinite(values).all():
+        index = int(np.argmin(np.isfinite(values)))
+        place = name if values.size == 1 else f"entry {index} of {name}"
+        raise Broken("finite", f"{place} is {values.flat[index]}, not a finite number")
 
 
 def _support(
@@ -83,6 +87,8 @@ def _support(
     if len(dual_coef) == 0:
         return np.zeros(problem.n), expansion_of(problem, np.zeros(problem.n))
     given = candidate.support_vectors
+    if isinstance(given, np.ndarray):
+        _require_finite(given, "support_vectors")
     vectors = as_points(problem.kernel, given, "support_vectors", like=problem.points)
     if count(vectors) != len(dual_coef):
         raise InputError(f"{count(vectors)} support vectors came with {len(dual_coef)} dual_coef")

@@ -19,6 +19,7 @@ from svmref.arithmetic.rationals import (
     float_up,
     fmpq_array,
     nearest_float,
+    to_fmpq,
 )
 from svmref.kernels import Linear
 from svmref.kernels.points import GramRows, Points, as_points
@@ -75,9 +76,8 @@ class Optimum:
         """One optimal α, in float64. The certificate has its exact values."""
         alpha, caps = float_array(self.certificate.alpha), float_array(self.problem.caps)
         if self.certificate.arithmetic != EXACT:  # making Σαy 0 in floats takes α just off C
-            alpha = np.where(
-                caps - alpha < np.minimum(math.ulp(alpha.max()), 1e-9 * caps), caps, alpha
-            )
+            reach = np.minimum(math.ulp(alpha.max()), 1e-9 * np.where(caps < math.inf, caps, 0))
+            alpha = np.where(alpha > caps - reach, caps, alpha)
         return frozen(alpha)
 
     @cached_property
@@ -92,8 +92,12 @@ class Optimum:
 
     def decision_function(self, Z: Any) -> Array:
         """f(z) = Σ α_i y_i K(x_i, z) + b for each row z of Z, in float64."""
-        scores = self._scores(self._points(Z)) + self.certificate.b
-        return float_array(scores.lo / 2 + scores.hi / 2)
+        scores = self._scores(self._points(Z))
+        middles: Any = scores.lo / 2 + scores.hi / 2
+        if scores.is_exact:
+            return float_array(middles + to_fmpq(self.certificate.b))
+        with np.errstate(over="ignore"):
+            return np.asarray(middles + self.b)
 
     def decision_bounds(self, Z: Any) -> list[Interval]:
         """For each row z of Z, an interval that holds f(z) for the optimal w and every optimal b.
@@ -109,6 +113,7 @@ class Optimum:
             scores = widened(scores, self.problem.kernel, points, radius)
             optimal = [scores.at(row) for row in range(len(scores))]
         bias = _hull(self.bias, point(self.certificate.b))
+        bias = bias if scores.is_exact else _hull(bias, point(self.b))
         totals = (interval + bias for interval in optimal)
         return [Interval(float_down(total.lo), float_up(total.hi)) for total in totals]
 

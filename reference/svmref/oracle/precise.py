@@ -25,10 +25,12 @@ from svmref.verify.scores import expansion_of
 Tick = Callable[[Array], None]
 
 MAX_BITS = 16_384
-_MAX_POLISHED_ROWS = 300
+_SMALL_ROWS = 300
 _MIN_POLISHED_SUPPORT = 8
-_POLISHED_SCORES = Fraction(1, 10**4)
-"""A float α is kept only if it pins the optimum's scores down to this."""
+_SHARP_SCORES = Fraction(1, 10**4)
+"""A huge objective can be within rtol while the scores are still vague. A small problem goes on
+until they are known to this, or until _SHARPENING_BITS."""
+_SHARPENING_BITS = 512
 
 
 def exact_is_cheap(problem: Problem, start: Array) -> bool:
@@ -50,10 +52,11 @@ def rounded_optima(
     problem: Problem, start: Array, rtol: Fraction, tick: Tick
 ) -> Iterator[Optimum | None]:
     """Solve with the kernel rounded to more and more bits, and bound the true gap with balls."""
-    if problem.n <= _MAX_POLISHED_ROWS and np.count_nonzero(start) >= _MIN_POLISHED_SUPPORT:
+    if problem.n <= _SMALL_ROWS and np.count_nonzero(start) >= _MIN_POLISHED_SUPPORT:
         start = polished(problem, start)
         optimum = certify(problem, feasible_floats(problem, start), BALLS, rtol)
-        if optimum is not None and _is_sharp(optimum, start):
+        caps = float_array(problem.caps)  # making Σαy 0 must take no α off its cap
+        if optimum and _is_sharp(optimum) and (optimum.alpha == caps)[start == caps].all():
             yield optimum
     bits = 64 + (rtol.denominator // rtol.numerator).bit_length()
     alpha = feasible_rationals(problem, start)
@@ -67,7 +70,9 @@ def rounded_optima(
                 optimum = exact_optimum(problem, start, tick)
             else:
                 optimum = _without_weight(problem, balls, tick) or optimum
-        yield optimum
+        refine = problem.n <= _SMALL_ROWS and bits < _SHARPENING_BITS
+        if optimum is None or not refine or _is_sharp(optimum):
+            yield optimum
         bits *= 2
 
 
@@ -95,16 +100,12 @@ def _weight_may_be_zero(optimum: Optimum) -> bool:
     return 2 * norm.lo < norm.hi
 
 
-def _is_sharp(optimum: Optimum, start: Array) -> bool:
-    """Whether more digits would tell little more.
-
-    The scores are pinned down, w is not 0, and making Σαy 0 took no α off its cap.
-    """
-    problem, caps = optimum.problem, float_array(optimum.problem.caps)
+def _is_sharp(optimum: Optimum) -> bool:
+    """Whether more digits would tell little more: the scores are pinned down, and so is w ≠ 0."""
+    problem = optimum.problem
     largest = rational(problem.kernel.evaluate(DiagonalPairs(problem.points)).max())
-    pinned = enclosure_of(optimum).radius ** 2 * largest <= _POLISHED_SCORES**2
-    kept_caps = (optimum.alpha == caps)[start == caps].all()
-    return bool(pinned and kept_caps and not _weight_may_be_zero(optimum))
+    pinned = enclosure_of(optimum).radius ** 2 * largest <= _SHARP_SCORES**2
+    return pinned and not _weight_may_be_zero(optimum)
 
 
 def _exact_outcome(problem: Problem, start: Array, tick: Tick) -> Outcome:

@@ -26,6 +26,8 @@ from svmref.verify.scores import expansion_of, widened
 from svmref.verify.verdict import Criterion, Measurement, Verdict, grade, verdict_on
 
 _COMPARED: tuple[Place, ...] = ("training", "beyond")
+_EXTRAPOLATION = 10
+"""Outside the data a small error grows, so there scores get so many times the tolerance."""
 _TINY_WORK = 500
 """Up to so many kernel values, rationals or balls are as quick as floats."""
 
@@ -90,7 +92,10 @@ class Trial:
         elif self.criterion == "gap":
             yield self._gap()
         else:
-            yield self._settle(self._decision)
+            yield self._settle(partial(self._decision, "between"))
+            if self.problem.kernel.domain == "vectors":
+                wider = replace(self, tol=_EXTRAPOLATION * self.tol)
+                yield wider._settle(partial(wider._decision, "beyond"))
         first, *others = [*self.model.forms, *([DECISION] if self.model.decision else [])]
         for other in others:
             for place in _COMPARED:
@@ -146,7 +151,7 @@ class Trial:
             return rounding if is_infinite(rest) else math.inf
         return rounding + max(excess.lo - rest, 0)
 
-    def _decision(self, effort: Effort) -> tuple[Measurement, Callable[[], Extended]]:
+    def _decision(self, place: Place, effort: Effort) -> tuple[Measurement, Callable[[], Extended]]:
         enclosure = enclosure_of(self.facts.optimum(effort.rtol))
         name = DECISION if self.model.decision else next(iter(self.model.forms))
         scores, optimal = (
@@ -155,18 +160,16 @@ class Trial:
         )
         if self.problem.kernel.domain == "gram":  # a fresh row does not tell its own K(z, z)
             return criteria.score_distance(scores, optimal, enclosure), self.facts.allowance
-        points, dual = self.facts.points("between"), enclosure.dual
+        points, dual = self.facts.points(place), enclosure.dual
         fresh = expansion_of(self.problem, dual.alpha).scores(points, dual.arithmetic)
         optimal = criteria.joined(
             optimal, widened(fresh, self.problem.kernel, points, enclosure.radius)
         )
-        scores = criteria.joined(scores, self.facts.scores(name, "between", effort.arithmetic))
+        scores = criteria.joined(scores, self.facts.scores(name, place, effort.arithmetic))
         measurement = criteria.score_distance(scores, optimal, enclosure)
         if measurement.row is not None and measurement.row >= self.problem.n:
-            measurement = self._at_fresh_point(
-                measurement, "between", measurement.row - self.problem.n
-            )
-        return measurement, lambda: max(self.facts.allowance(), self.facts.allowance("between"))
+            measurement = self._at_fresh_point(measurement, place, measurement.row - self.problem.n)
+        return measurement, lambda: max(self.facts.allowance(), self.facts.allowance(place))
 
     def _consistency(
         self, names: tuple[str, str], place: Place, effort: Effort

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from svmref.arithmetic.arrays import frozen
+from svmref.arithmetic.arrays import frozen, object_array
 from svmref.arithmetic.rationals import Array
 from svmref.errors import InputError
 
@@ -16,7 +16,7 @@ def signs_and_classes(y: Any, n: int) -> tuple[Array, tuple[Any, Any]]:
     """y as ±1, with the labels behind −1 and +1. The greater of two labels is +1."""
     if np.ma.is_masked(y):
         raise InputError("y has masked entries; every label is needed")
-    labels = np.asarray(y, dtype=object)
+    labels = object_array(y, "y")
     if labels.shape != (n,):
         raise InputError(f"y must hold one label for each of {n} rows, not shape {labels.shape}")
     values = labels.tolist()

@@ -10,7 +10,7 @@ from typing import Any, Literal, TypeAlias, get_args
 import numpy as np
 from scipy import sparse
 
-from svmref.arithmetic.arrays import frozen, number_array
+from svmref.arithmetic.arrays import dense, frozen, number_array
 from svmref.arithmetic.rationals import Array, Number, number, rational
 from svmref.errors import InputError
 from svmref.kernels import Kernel, Linear
@@ -121,6 +121,12 @@ class Problem:
         vars(changed).update(points=replace(self.points, shift=exact))
         return changed
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """Pickling drops the arrays' read-only marks."""
+        vars(self).update(
+            {k: frozen(v) if isinstance(v, np.ndarray) else v for k, v in state.items()}
+        )
+
     def __repr__(self) -> str:
         """Code that rebuilds a small problem, given the kernels, Fraction and inf."""
         X = self.X.toarray() if self._is_small_and_sparse else self.X
@@ -135,7 +141,7 @@ class Problem:
 
     @property
     def _is_small_and_sparse(self) -> bool:
-        return sparse.issparse(self.X) and math.prod(self.X.shape) <= _MAX_SHOWN
+        return isinstance(self.X, sparse.csr_array) and math.prod(self.X.shape) <= _MAX_SHOWN
 
 
 def require_choice(name: str, value: object, choices: Collection[str]) -> None:
@@ -166,7 +172,7 @@ def _costs(C: Any, n: int) -> tuple[Any, Array]:
         if C < 0:
             raise InputError(f"C must be at least 0, not {C}")
         return C, frozen(np.repeat(number_array([C], "C", ndim=1, allow_inf=True), n))
-    costs = number_array(C, "C", ndim=1, allow_inf=True)
+    costs = number_array(dense(C), "C", ndim=1, allow_inf=True)
     if len(costs) != n:
         raise InputError(f"C has {len(costs)} values for {n} rows")
     if (costs < 0).any():

@@ -20,7 +20,7 @@ def separating_weights(features: Any, y: Array, *, bias: bool) -> Array | None:
 def overlap_weights(features: Any, y: Array, *, bias: bool) -> Array | None:
     """Farkas's alternative: some λ ≥ 0 with Σλ = 1 and Σ λ_i y_i·(row i) = 0, at a vertex."""
     rows, scales = _signed_rows(features, y, bias)
-    equations = sparse.vstack([rows.T, sparse.csr_array(np.ones((1, len(y))))])
+    equations: Any = sparse.vstack([rows.T, sparse.csr_array(np.ones((1, len(y))))])
     result = linprog(np.zeros(len(y)), A_eq=equations, b_eq=np.append(0 * scales, 1))
     return np.asarray(result.x) if result.status == 0 else None
 

@@ -3,7 +3,6 @@
 import math
 
 import numpy as np
-from flint import fmpq
 
 from svmref.arithmetic.rationals import (
     Array,
@@ -38,7 +37,7 @@ def feasible_floats(problem: Problem, alpha: Array) -> Array:
 
 def feasible_rationals(problem: Problem, alpha: Array) -> Array:
     """A feasible α of fmpq near the finite `alpha`. A float that is nearest to its C means C."""
-    values = np.maximum(fmpq_array(alpha), fmpq(0))
+    values = fmpq_array(np.maximum(alpha, 0))
     room = values.sum() + 1
     caps = objects(room if is_infinite(cap) else to_fmpq(cap) for cap in problem.caps.tolist())
     at_cap = values >= caps

@@ -47,10 +47,10 @@ def kkt_residuals(problem: Problem, solution: Candidate) -> KKTResiduals:
     in_slack = 0.0 if hinge else alpha[soft] - 2 * costs * slack[soft]
     unused_cost = (costs - alpha[soft]) * slack[soft] if hinge else 0.0
     return KKTResiduals(
-        stationarity=_largest(abs(in_bias), abs(in_slack)),
+        stationarity=_largest(abs(in_bias), np.abs(in_slack)),
         primal_feasibility=_largest(1 - slack - margins, -slack),
         dual_feasibility=_largest(-alpha, alpha - float_array(problem.caps)),
-        complementary_slackness=_largest(abs(alpha * (margins - 1 + slack)), abs(unused_cost)),
+        complementary_slackness=_largest(abs(alpha * (margins - 1 + slack)), np.abs(unused_cost)),
     )
 
 

@@ -40,6 +40,8 @@ def rounding_allowance(
 ) -> float:
     """A, in margin units, over `points` (default: the training rows); inf if it overflows."""
     sizes, epsilon = np.abs(float_array(alpha)), EPSILON[precision]
+    if sizes.max() < _SMALLEST_NORMAL[precision]:  # the true α may have underflowed
+        sizes = np.full(problem.n, _SMALLEST_NORMAL[precision])
     with np.errstate(all="ignore"):
         scores = _score_sizes(problem, sizes, problem.points if points is None else points, epsilon)
         size = problem.kernel.total_degree * scores.max(initial=0.0) + abs(nearest_float(b))

@@ -129,7 +129,7 @@ def disagreement(names: tuple[str, str], first: Bounds, second: Bounds) -> Measu
 
 def difference(first: Bounds, second: Bounds) -> Bounds:
     """first − second, exactly if either is exact."""
-    return second.enclose(first) - second if second.is_exact else first - second
+    return (first.exactly() if second.is_exact else first) - second
 
 
 def joined(first: Bounds, second: Bounds) -> Bounds:

@@ -28,7 +28,7 @@ def imbalance(problem: Problem, alpha: Array) -> Fraction:
 
 def squared_norm(alpha: Array, margins: Bounds) -> Interval:
     """N = Σ α_i m_i. The bias drops out since Σαy = 0 or b = 0, or else b = Σαy adds b²."""
-    support = alpha != 0
+    support: Array = alpha != 0
     return (margins[support] * alpha[support]).sum()
 
 
@@ -38,7 +38,7 @@ def dual_objective(problem: Problem, alpha: Array, margins: Bounds) -> Interval:
     value = multipliers[alpha != 0].sum() - squared_norm(alpha, margins) * Fraction(1, 2)
     if problem.loss == "hinge":
         return value
-    rows = problem.is_soft & (alpha != 0)
+    rows: Array = problem.is_soft & (alpha != 0)
     return value - (multipliers[rows].squared() / problem.costs[rows]).sum() * Fraction(1, 4)
 
 

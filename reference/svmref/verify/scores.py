@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Hashable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -99,9 +100,10 @@ def widened(scores: Bounds, kernel: Kernel, points: Points, radius: Fraction) ->
     """The scores of any w within `radius` of the one scored: each moves by ≤ radius·√K(z, z)."""
     if radius == 0:
         return scores
-    if scores.is_exact:
-        diagonal = kernel.evaluate(DiagonalPairs(points))
-        norms = fmpq_array(objects(square_root(rational(value)).hi for value in diagonal))
-    else:
-        norms = np.nextafter(np.sqrt(float_diagonal(kernel, points)), math.inf)
-    return scores + Bounds(-norms, norms) * radius
+    if not scores.is_exact:
+        with suppress(OverflowError):
+            norms = np.nextafter(np.sqrt(float_diagonal(kernel, points)), math.inf)
+            return scores + Bounds(-norms, norms) * radius
+    diagonal = kernel.evaluate(DiagonalPairs(points))
+    norms = fmpq_array(objects(square_root(rational(value)).hi for value in diagonal))
+    return scores.exactly() + Bounds(-norms, norms) * radius
