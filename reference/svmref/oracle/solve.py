@@ -1,6 +1,6 @@
 """`solve`: search in the cheapest arithmetic that may do, certify, and escalate."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from fractions import Fraction
 
 import numpy as np
@@ -24,11 +24,13 @@ from svmref.problems.problem import Problem, require_problem
 from svmref.solvers.finders import find
 from svmref.solvers.qp import dual_hessian, solve_qp
 from svmref.solvers.repair import feasible_floats, snapped
+from svmref.verify.scores import expansion_of
 
 SMALL_ROWS = 300
 """Up to here cvxopt starts the search and rationals or balls finish it. Beyond, floats go first."""
 MAX_PRECISE_ENTRIES = 10_000_000
 """The most entries of Q that the search holds as rationals: about 2 GB."""
+_PRECISE_PAIRS_PER_SECOND = 100_000
 _SHIFT_EFFECT = Fraction(1, 1000)
 """A shift that can move a margin by more than this may be what separates the data."""
 
@@ -114,12 +116,7 @@ def _attempts(
     if problem.n <= SMALL_ROWS:
         start = _cvxopt_start(problem)
     else:
-        watch.stage = "searching in floats"
-        for alpha in find(problem, rtol=max(float(rtol), 1e-12), tick=watch.tick):
-            optimum = certify(problem, feasible_floats(problem, alpha), FLOATS, rtol)
-            watch.keep(optimum)
-            yield optimum if rtol > 0 else None
-        start = np.zeros(problem.n) if watch.best is None else watch.best.alpha
+        start = yield from _in_floats(problem, rtol, watch)
     _require_room(problem, start)
     # Rounding the kernel makes any data separable, so only exact arithmetic can refute that.
     maybe_inseparable = problem.is_hard.any() and not start.any()
@@ -132,6 +129,35 @@ def _attempts(
     watch.stage = "solving in high precision"
     for optimum in rounded_optima(problem, start, rtol, watch.tick):
         yield exact_optimum(problem, start, watch.tick) if rational and not optimum else optimum
+
+
+def _in_floats(
+    problem: Problem, rtol: Fraction, watch: Watch
+) -> Generator[Optimum | None, None, Array]:
+    """Certify what the finders offer, and return the α from which a finer search should start."""
+    watch.stage = "searching in floats"
+    alpha = np.zeros(problem.n)
+    for found in find(problem, rtol=max(nearest_float(rtol), 1e-12), tick=watch.tick):
+        alpha = feasible_floats(problem, found)
+        optimum = certify(problem, alpha, FLOATS, rtol)
+        watch.keep(optimum)
+        yield optimum if rtol > 0 else None
+    if rtol > 0 and _is_worth_rechecking(problem, alpha, watch):
+        watch.stage = "checking in high precision"
+        watch.tick(alpha)
+        yield certify(problem, alpha, BALLS, rtol)
+    if watch.best is not None:
+        return watch.best.alpha
+    return np.zeros(problem.n) if problem.is_hard.any() else alpha
+
+
+def _is_worth_rechecking(problem: Problem, alpha: Array, watch: Watch) -> bool:
+    """A float α is often far better than float error bounds can show, and balls may show it.
+
+    That check cannot be cut short, so it must fit well within a time limit.
+    """
+    seconds = expansion_of(problem, alpha).work(problem.points) / _PRECISE_PAIRS_PER_SECOND
+    return watch.time_limit is None or seconds < watch.time_limit / 4
 
 
 def _cvxopt_start(problem: Problem) -> Array:

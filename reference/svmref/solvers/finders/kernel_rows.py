@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 import numpy as np
+from scipy.linalg.blas import daxpy
 
 from svmref.arithmetic.rationals import Array
 from svmref.kernels import Gaussian, Kernel
@@ -18,7 +19,8 @@ CACHE_ENTRIES = 2**26
 """512 MB of kernel values."""
 
 _WHOLE_ENTRIES = 2**24
-_TILE_ROWS, _TILE_COLUMNS = 128, 1024
+_TILE_ROWS, _TILE_COLUMNS = 64, 768
+_NEGLIGIBLE, _TOLERABLE = 1e-11, 1e-4
 
 Values = Callable[[Array, Any], Array]
 
@@ -48,7 +50,7 @@ class KernelRows:
         held = self._slot[rows] >= 0
         product = np.zeros(len(vector))
         for slot, weight in zip(self._slot[rows[held]], vector[rows[held]], strict=True):
-            product += weight * self._cache[slot]
+            daxpy(self._cache[slot], product, len(product), weight)
         missing = rows[~held]
         for part, span, tile in self._tiles(missing, None):
             product[span] += vector[missing[part]] @ tile
@@ -62,6 +64,19 @@ class KernelRows:
         for part, span, tile in self._tiles(rows[missing], columns):
             block[missing[part], span] = tile
         return block
+
+    def low_rank_factor(self, max_rank: int) -> Array | None:
+        """F with K ≈ FFᵀ, by pivoted Cholesky; None if `max_rank` columns leave too much out."""
+        remainder, everyone = self.diagonal.copy(), np.arange(len(self.diagonal))
+        columns = np.zeros((max_rank, len(everyone)))
+        for rank in range(max_rank):
+            pivot = int(remainder.argmax())
+            if not remainder[pivot] > _NEGLIGIBLE * self.diagonal.max():
+                return columns[:rank].T.copy()
+            row = self.block(np.array([pivot]), everyone)[0]
+            columns[rank] = (row - columns[:rank, pivot] @ columns[:rank]) / remainder[pivot] ** 0.5
+            remainder -= columns[rank] ** 2
+        return columns.T.copy() if remainder.sum() <= _TOLERABLE * self.diagonal.sum() else None
 
     def _store(self, rows: Array) -> None:
         """Cache as many of `rows` as fit, in place of rows that are no longer wanted."""

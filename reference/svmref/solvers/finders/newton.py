@@ -22,6 +22,9 @@ def damped_inverse(dual: Solvable, rows: Array, extra: Array | float) -> Solve:
     """Invert the Hessian on `rows` plus diag(extra), damped as little as Cholesky allows."""
     diagonal = dual.gram.diagonal[rows]
     scale = diagonal + 1e-6 * (np.median(diagonal) or dual.gram.diagonal.max() or 1e-100)
+    if isinstance(dual.gram, FactoredGram):
+        # The factored inverse loses a digit for each tenfold excess of free rows over columns.
+        scale *= max(1, np.sum(dual.ridge[rows] + extra < scale) / dual.gram.factor.shape[1])
     for damping in _DAMPINGS:
         try:
             return dual.gram.inverse(rows, dual.ridge[rows] + extra + damping * scale)
@@ -55,7 +58,7 @@ def polish(dual: Solvable, start: Array, pulse: Callable[[], None]) -> Array | N
         previous, error = error, np.abs(residuals[free]).max(initial=0)
         leaving = (beta < dual.lower) | (beta > dual.upper)
         entering = ~free & (dual.violations(beta, residuals) > 2 * error + dual.noise(beta))
-        changes = np.count_nonzero(leaving | entering)
+        changes = int(np.count_nonzero(leaving | entering))
         if changes == 0:
             if error <= 4 * dual.noise(beta) or error > previous / 2:
                 return dual.balanced(beta)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -11,20 +11,21 @@ from svmref.arithmetic.rationals import Array, float_array
 from svmref.kernels import Gaussian, Linear
 from svmref.kernels.points import take
 from svmref.problems.problem import Problem
-from svmref.solvers.finders.dual import AnyGram, Dual
+from svmref.solvers.finders.dual import Dual
 from svmref.solvers.finders.grams import FactoredGram, Gram, with_constant
-from svmref.solvers.finders.interior_point import interior_point
-from svmref.solvers.finders.kernel_rows import KernelRows
-from svmref.solvers.finders.newton import polish
-from svmref.solvers.finders.working_sets import MAX_WORKING_ROWS, improve
+from svmref.solvers.finders.kernel_rows import CACHE_ENTRIES, KernelRows
+from svmref.solvers.finders.working_sets import MAX_WORKING_ROWS, by_interior_point, improve
 from svmref.verify.float_scores import float_diagonal
 from svmref.verify.float_tables import dense_if_cheaper, float_tables, squared_norms
 
 MAX_FACTOR_COLUMNS = 1500
 """Up to here a linear problem is solved whole, at n·d² operations a step."""
 
+_MAX_RANK = 600
 _PATIENCE = 3
 _HOPELESS_NOISE = 1e-3
+
+SomeGram = TypeVar("SomeGram", bound=Gram)
 
 
 def find(problem: Problem, *, rtol: float, tick: Callable[[Array], None]) -> Iterator[Array]:
@@ -39,14 +40,15 @@ def find(problem: Problem, *, rtol: float, tick: Callable[[Array], None]) -> Ite
         yield position.alpha
         return
     iterates = _iterates(problem, position, rtol)
-    while True:
-        # The error state must not stay changed while the caller holds the generator.
-        with np.errstate(all="ignore"), suppress(OverflowError):
-            beta = None
-            beta = next(iterates, None)
-        if beta is None:
-            return
+    while (beta := _next_quietly(iterates)) is not None:
         yield position.alpha_of(beta)
+
+
+def _next_quietly(iterates: Iterator[Array]) -> Array | None:
+    """Overflow ends the search. Warnings are off only while it runs, not between its yields."""
+    with np.errstate(all="ignore"), suppress(OverflowError):
+        return next(iterates, None)
+    return None
 
 
 @dataclass
@@ -82,12 +84,23 @@ def _iterates(problem: Problem, position: _Position, rtol: float) -> Iterator[Ar
 
 
 def _solved_whole(dual: Dual[FactoredGram], position: _Position) -> Array:
-    beta = np.zeros(len(position.rows))
-    with suppress(np.linalg.LinAlgError):
-        beta = interior_point(dual, 1e-11, position.move)
-        polished = polish(dual, beta, position.pulse)
-        return beta if polished is None else polished
-    return beta
+    zero = np.zeros(len(position.rows))
+    return by_interior_point(dual, zero, position.move)
+
+
+def _restarted_at_low_rank(
+    dual: Dual[Gram], beta: Array, gradient: Array, position: _Position
+) -> tuple[Array, Array]:
+    """A kernel that is stiff for SMO is often nearly of low rank. If so, solve that one whole."""
+    rank = min(_MAX_RANK, len(beta) // 3, CACHE_ENTRIES // (2 * len(beta)))
+    factor = dual.gram.low_rank_factor(rank) if isinstance(dual.gram, KernelRows) else None
+    if factor is None:
+        return beta, gradient
+    nearby = Dual(FactoredGram(factor), dual.ridge, dual.target, dual.lower, dual.upper, dual.total)
+    start = _solved_whole(nearby, position)
+    start_gradient = dual.gradient(start)
+    better = dual.value(start, start_gradient) > dual.value(beta, gradient)
+    return (start, start_gradient) if better else (beta, gradient)
 
 
 def _by_working_sets(
@@ -96,7 +109,7 @@ def _by_working_sets(
     """Improve β until neither its gap nor its value does."""
     gradient = dual.gradient(beta)
     goal, offered, idle = rtol / 2, np.inf, 0
-    best, best_gap, best_value = beta, np.inf, -np.inf
+    best, best_gap, best_value, may_restart = beta, np.inf, -np.inf, True
     while idle <= _PATIENCE * (1 + 4 * (dual.is_free(beta).sum() // (MAX_WORKING_ROWS // 2))):
         position.move(beta)
         value, gap = dual.value(beta, gradient), dual.gap(beta, gradient)
@@ -110,12 +123,15 @@ def _by_working_sets(
             yield beta
             goal, offered = goal / 16, gap / 4
             gradient = dual.gradient(beta)
-        beta, gradient = improve(dual, beta, gradient, position.pulse)
+        beta, gradient, stiff = improve(dual, beta, gradient, position.pulse)
+        if stiff and may_restart and dual.noise(beta) <= _HOPELESS_NOISE:
+            beta, gradient = _restarted_at_low_rank(dual, beta, gradient, position)
+            may_restart = False
     if best_gap < offered:
         yield best
 
 
-def _dual(problem: Problem, rows: Array, gram: AnyGram) -> Dual[AnyGram]:
+def _dual(problem: Problem, rows: Array, gram: SomeGram) -> Dual[SomeGram]:
     y, caps = problem.y[rows].astype(np.float64), float_array(problem.caps)[rows]
     ridge = 0.5 / float_array(problem.costs)[rows] if problem.loss != "hinge" else 0 * y
     lower, upper = np.where(y > 0, 0.0, -caps), np.where(y > 0, caps, 0.0)

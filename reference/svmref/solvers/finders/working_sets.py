@@ -9,22 +9,25 @@ from svmref.arithmetic.rationals import Array
 from svmref.solvers.finders.dual import Dual
 from svmref.solvers.finders.grams import DenseGram, Gram
 from svmref.solvers.finders.interior_point import interior_point
-from svmref.solvers.finders.newton import polish
+from svmref.solvers.finders.newton import Solvable, polish
 from svmref.solvers.finders.smo import smo
 
 MAX_WORKING_ROWS = 7000
 """The dense matrix of a working set and its Cholesky factor then take 800 MB."""
 
-_NEWCOMERS = 512
-_ROUGH = 0.1
+_NEWCOMERS = 640
+_ROUGH = 0.05
 _NEAR = 0.05
 _SMO_TOLERANCES = (1e-2, 1e-3, 1e-5)
 
 
 def improve(
     dual: Dual[Gram], beta: Array, gradient: Array, pulse: Callable[[], None]
-) -> tuple[Array, Array]:
-    """One round. Far from the optimum it only cuts the violations; near it, it solves fully."""
+) -> tuple[Array, Array, bool]:
+    """One round: the new β, its gradient, and whether the working set was too stiff for SMO.
+
+    Far from the optimum a round only cuts the violations; near it, it solves fully.
+    """
     residuals = dual.residuals(beta, gradient)
     violations, free = dual.violations(beta, residuals), dual.is_free(beta)
     worst = violations.max()
@@ -39,13 +42,15 @@ def improve(
     part = dual.restricted(rows, beta, gradient)
     left_out = np.delete(violations, rows).max(initial=-np.inf)
     if crowded or (left_out > -worst / 4 and worst > _NEAR):
-        solved = _reduce(part, beta[rows], _ROUGH * worst, pulse)
+        solved, done = smo(part, beta[rows], _ROUGH * worst, _smo_budget(len(rows)), pulse)
     else:
-        solved = _solve(part, beta[rows], pulse)
+        solved, done = _solve(part, beta[rows], pulse)
+    if not done:
+        solved = by_interior_point(part, solved, lambda _: pulse())
     moved = beta.copy()
     moved[rows] = solved
-    dual.gram.keep(np.flatnonzero(dual.is_free(moved) & free))
-    return moved, gradient + dual.times(moved - beta)
+    dual.gram.keep(np.flatnonzero(dual.is_free(moved)))
+    return moved, gradient + dual.times(moved - beta), not done
 
 
 def _worst(violations: Array, residuals: Array, among: Array, size: int) -> Array:
@@ -56,30 +61,24 @@ def _worst(violations: Array, residuals: Array, among: Array, size: int) -> Arra
     return np.sort(np.concatenate(sides)[np.argsort(ranks, kind="stable")[:size]])
 
 
-def _reduce(
-    part: Dual[DenseGram], start: Array, tolerance: float, pulse: Callable[[], None]
-) -> Array:
-    beta, reached = smo(part, start, tolerance, _smo_budget(len(start)), pulse)
-    return beta if reached else _by_interior_point(part, beta, pulse)
-
-
-def _solve(part: Dual[DenseGram], start: Array, pulse: Callable[[], None]) -> Array:
-    """SMO until Newton's method can take over; the interior-point method if it never can."""
+def _solve(part: Dual[DenseGram], start: Array, pulse: Callable[[], None]) -> tuple[Array, bool]:
+    """SMO until Newton's method can take over. Tells whether it did."""
     beta = start
     for tolerance in _SMO_TOLERANCES:
         beta, reached = smo(part, beta, tolerance, _smo_budget(len(start)), pulse)
         polished = _polished(part, beta, pulse)
         if polished is not None:
-            return polished
+            return polished, True
         if not reached:
             break
-    return _by_interior_point(part, beta, pulse)
+    return beta, False
 
 
-def _by_interior_point(part: Dual[DenseGram], fallback: Array, pulse: Callable[[], None]) -> Array:
+def by_interior_point(part: Solvable, fallback: Array, report: Callable[[Array], None]) -> Array:
+    """The interior-point answer, polished if possible; `fallback` if that is no worse."""
     with suppress(np.linalg.LinAlgError):
-        beta = interior_point(part, 1e-12, lambda _: pulse())
-        polished = _polished(part, beta, pulse)
+        beta = interior_point(part, 1e-11, report)
+        polished = _polished(part, beta, lambda: report(beta))
         if polished is not None:
             return polished
         if part.value(beta, part.gradient(beta)) > part.value(fallback, part.gradient(fallback)):
@@ -87,7 +86,7 @@ def _by_interior_point(part: Dual[DenseGram], fallback: Array, pulse: Callable[[
     return fallback
 
 
-def _polished(part: Dual[DenseGram], beta: Array, pulse: Callable[[], None]) -> Array | None:
+def _polished(part: Solvable, beta: Array, pulse: Callable[[], None]) -> Array | None:
     with suppress(np.linalg.LinAlgError):
         return polish(part, beta, pulse)
     return None
