@@ -11,7 +11,7 @@ from scipy import sparse
 from svmref.errors import NotSeparable, Undecided
 from svmref.kernels import Gaussian, Linear, Polynomial, Precomputed, Subsets, Substrings
 from svmref.kernels.features import feature_map
-from svmref.learning.perceptron import mistake_bound, novikoff_bound, perceptron
+from svmref.learning.perceptron import _Primal, mistake_bound, novikoff_bound, perceptron
 from svmref.learning.svm import exact_svm
 from svmref.oracle.separability import separability
 from tests.theory.samples import (
@@ -176,7 +176,30 @@ def test_bad_input():
     refuses("limit is 10,000,000", perceptron, sparse.csr_array((9, 10**7), dtype=int), [1] * 9)
 
 
+def test_floats_score_with_their_bias():
+    run = perceptron([[1.0], [2.0]], [-1, 1], bias=True)
+    assert (list(run.w), run.b, list(run.decision_function([[0], [5]]))) == ([2], -3, [-3, 7])
+
+
+def test_blocks_keep_both_the_python_steps_and_the_wasted_rows_few(monkeypatch):
+    X = np.random.default_rng(0).normal(size=(20_000, 5))
+    margins, widths = _Primal.margins, []
+
+    def counted(self, rows):
+        widths.append(rows.stop - rows.start)
+        return margins(self, rows)
+
+    monkeypatch.setattr(_Primal, "margins", counted)
+    run = perceptron(X, np.sign(X.sum(axis=1)), max_passes=1)
+    assert len(widths) <= 1.2 * run.mistakes
+    assert sum(widths) <= 5 * len(X)
+    widths.clear()
+    perceptron(np.ones_like(X), np.ones(len(X)), max_passes=1)
+    assert len(widths) <= 20
+
+
 def test_overflow_is_refused():
+    refuses("overflow", perceptron, [[1e150]], [1])  # enough updates would get there
     refuses("overflow", perceptron, [[1e200]], [1], kernel=Linear())
     refuses("overflow", perceptron, [[1e200, 1e200], [1e200, -1e200]], [1, 1])
     refuses("overflow", perceptron, [[1e200, 1e200], [1e200, -2e200]], [1, 1])

@@ -63,6 +63,7 @@ def test_malformed_samples_are_refused():
 def test_vector_arithmetic():
     assert vectors.dot((2, 3), (5, 7)) == 31
     assert vectors.add_multiple((2, 3), 4, (5, 7)) == (22, 31)
+    assert vectors.signed((2, 3), [1, -1]) == (2, -3)
     assert vectors.origin(2) == (0, 0)
     assert vectors.labelled([[1], [2]], [1, -1]) == (((1,), 1), ((2,), -1))
     vectors.require_in_ball([(0, 0), (3, 4)], 5, "X")

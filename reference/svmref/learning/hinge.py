@@ -43,7 +43,7 @@ def minimize_hinge(X: Any, y: Any, *, bias: bool = True) -> HingeMinimum:
     kept = independent_columns(matrix(rows))  # the other weights may as well be 0
     reduced = [[row[j] for j in kept] for row in rows]
     weights, multipliers = _dual_simplex(reduced, *_float_guess(reduced))
-    *w, b = (dict(zip(kept, weights, strict=False)).get(j, 0) for j in range(width + 1))
+    *w, b = (weights[kept.index(j)] if j in kept else 0 for j in range(width + 1))
     separator = Separator(w, b)
     loss = separator.hinge_loss(*zip(*examples, strict=False))
     if loss != sum(multipliers):
@@ -82,8 +82,9 @@ def _dual_simplex(
         balance = (-fmpq_mat(1, n, list(map(int, full))) * A * inverse).entries()
         outside = [(basis[k], k) for k, value in enumerate(balance) if not 0 <= value <= 1]
         if not outside:
-            multipliers = dict(zip(basis, balance, strict=False))
-            exact = (multipliers.get(i, fmpq(int(full[i]))) for i in range(n))
+            exact = (
+                balance[basis.index(i)] if i in basis else fmpq(int(full[i])) for i in range(n)
+            )
             return tuple(map(to_fraction, w.entries())), tuple(map(to_fraction, exact))
         # Let the leaving row's margin fall if its λ is too great, else rise, until another hits 1.
         leaving, k = min(outside)

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
+import numpy as np
+
 from svmref.arithmetic.interval import Interval
 from svmref.arithmetic.rationals import Number
 from svmref.errors import InputError
@@ -14,7 +16,7 @@ from svmref.oracle.optimum import Optimum
 from svmref.oracle.solve import solve
 from svmref.problems.problem import Problem
 from svmref.theory.arguments import positive
-from svmref.theory.vectors import Vector, dot, labelled, signs, vector, vectors
+from svmref.theory.vectors import Vector, dot, signed, signs, vector, vectors
 
 _LINEAR = Linear()
 
@@ -30,12 +32,12 @@ class ExactSvm:
 
 def exact_svm(X: Any, y: Any, *, C: Number = math.inf, bias: bool = True) -> ExactSvm:
     """Minimise ½‖w‖² + C·Σξ_i with y_i·f(x_i) ≥ 1 − ξ_i and ξ ≥ 0. Raises NotSeparable."""
-    points, labels = zip(*labelled(X, y), strict=False)
+    points = vectors(X)
+    labels = signs(y, len(points))
     problem = Problem(points, labels, C=C, bias="free" if bias else "none")
     certificate = solve(problem, exact=True).certificate
     alpha = vector(certificate.alpha)
-    coefficients = [a * label for a, label in zip(alpha, labels, strict=False)]
-    w = [dot(coefficients, column) for column in zip(*points, strict=False)]
+    w = np.array(signed(alpha, labels)) @ np.array(points)
     return ExactSvm(Separator(w, certificate.b), alpha, Fraction(certificate.objective.lo))
 
 
@@ -47,10 +49,9 @@ def primal_objective(separator: Separator, X: Any, y: Any, *, C: Number) -> Frac
 def dual_objective(alpha: Any, gram: Any, y: Any) -> Fraction:
     """W = Σ α_i − ½·ΣΣ α_i·α_j·y_i·y_j·K_ij, which is at most P for feasible α."""
     multipliers, K = vector(alpha, "alpha"), vectors(gram, "gram")
-    if min(multipliers, default=0) < 0:
+    if any(a < 0 for a in multipliers):
         raise InputError("alpha must not be negative")
-    labels = signs(y, len(multipliers))
-    c = [a * label for a, label in zip(multipliers, labels, strict=False)]
+    c = signed(multipliers, y)
     return sum(multipliers) - dot(c, [dot(row, c) for row in K]) / 2
 
 

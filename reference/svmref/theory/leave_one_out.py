@@ -11,7 +11,7 @@ from svmref.oracle.solve import solve
 from svmref.problems.problem import Problem, require_problem
 from svmref.theory.arguments import inverse_margin_squared, proper, require_within, whole
 from svmref.theory.radius import largest_squared_norm
-from svmref.theory.vectors import Vector, dot, vector
+from svmref.theory.vectors import Vector, dot, signed, vector
 
 MAX_RETRAINED_ROWS = 200
 
@@ -50,7 +50,7 @@ def _solution(problem: Problem) -> tuple[Vector, Vector]:
     """The exact α and margins y_i·f(x_i)."""
     alpha, y = vector(solve(problem, exact=True).certificate.alpha), problem.y.tolist()
     gram = problem.kernel.exact_gram(problem.X)
-    coefficients = [a * label for a, label in zip(alpha, y, strict=False)]
+    coefficients = signed(alpha, y)
     return alpha, tuple(y[i] * dot(row, coefficients) for i, row in enumerate(gram))
 
 

@@ -59,6 +59,11 @@ def labelled(X: Any, y: Any) -> tuple[tuple[Vector, int], ...]:
     return tuple(zip(points, signs(y, len(points)), strict=True))
 
 
+def signed(alpha: Vector, y: Any) -> Vector:
+    """The coefficients α_i·y_i."""
+    return tuple(map(operator.mul, alpha, signs(y, len(alpha))))
+
+
 def dot(u: Sequence[Fraction | int], x: Sequence[Fraction | int]) -> Fraction:
     """⟨u, x⟩."""
     if len(u) != len(x):
