@@ -116,9 +116,7 @@ def test_the_allowance_counts_the_size_of_every_term(problem, size):
 
 def test_the_allowance_covers_the_repair_of_a_gram_matrix_and_underflow():
     problem = Problem([[4, -1], [-1.5, 4]], [1, -1], kernel=Precomputed()).shifted(0.25)
-    assert rounding_allowance(problem, np.array([2.0, 6]), 0, "float64") == pytest.approx(
-        3.5, rel=0.1
-    )
+    assert rounding_allowance(problem, np.array([2.0, 6]), 0, "float64") == pytest.approx(4.5)
     assert rounding_allowance(line([1e-30], [1]), np.array([1e60]), 0, "float32") > 1e20
     assert rounding_allowance(line([1e200], [1]), np.ones(1), 0, "float64") == INF
 
@@ -181,6 +179,11 @@ THREE = line([0, 1, 5], [-1, 1, 1], C=10)
         (line([1], [1]), {"w": [0.05], "b": 1}, "objective"),
         (line([1], [1], C=0), {"w": [0.05], "b": 1}, "objective"),
         (line([100, 102], [-1, 1]), {"w": [0.01], "b": -0.02}, "objective"),
+        (
+            line([1, 1, 2, -2], [1, -1, 1, -1]),
+            {"alpha": [1e15, 1e15, 0, 0], "b": 7, "criterion": "gap"},
+            "objective",
+        ),
         # decision
         (LOOSE, {"decision": lambda Z: Z[:, 0] / 2 + 0.5009}, "pass"),
         (LOOSE, {"decision": lambda Z: Z[:, 0] / 2 - 0.5009}, "pass"),
@@ -249,6 +252,27 @@ def test_a_model_that_is_right_only_on_the_span_of_the_data_fails(form, stray):
     for w, expected in ((right, ["pass", "pass"]), (right + stray, ["consistency", "score"])):
         outcomes = [outcome(problem, alpha=[0.25, 0.25], w=w, b=0)]
         assert [*outcomes, outcome(problem, decision=lambda Z, w=w: Z @ w)] == expected
+
+
+@pytest.mark.parametrize("criterion", CRITERIA)
+def test_a_verdict_that_hangs_on_the_shift_is_inconclusive(criterion):
+    K = [[1e15, 0, 0], [0, 1, 1], [0, 1, 1]]
+    problem = Problem(K, [1, 1, -1], kernel=Precomputed(), C=10, bias="none")
+    shifted = problem.shifted(0.5)
+    for answer in (solve(problem), solve(shifted)):
+        assert outcome(shifted, criterion, alpha=answer.alpha) == "inconclusive"
+    assert outcome(shifted, alpha=[0, 0, 10]) == "margin"
+
+
+def test_a_row_with_a_tiny_C_still_has_its_condition():
+    problem = line([1, -1, -3], [1, -1, 1], C=[1, 1, 1e-7])
+    assert outcome(problem, precision="float32", alpha=[0.5, 0.5, 0], b=0) == "inconclusive"
+
+
+def test_support_vectors_that_round_to_one_row_are_shared_among_their_rows():
+    problem = line([2**60, 2**60 + 1, -(2**60), -(2**60) - 1], [1, 1, -1, -1], C=1e-40)
+    vectors = problem.X.astype(float)
+    assert outcome(problem, support_vectors=vectors, dual_coef=1e-40 * problem.y, b=0) == "pass"
 
 
 def test_an_alpha_that_underflows_is_not_failed():

@@ -1,8 +1,10 @@
 """`solve` certifies every degenerate problem, and an independent recomputation agrees."""
 
 import math
+from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction as F
 
+import flint
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -168,6 +170,14 @@ def test_bounds_far_out_survive_overflow_in_floats():
 def test_a_small_w_beside_a_huge_objective_is_still_resolved():
     optimum = solve(line([1e6] * 3, [1, 1, -1], kernel=Gaussian(1) * Linear(), C=1e9, bias="none"))
     assert optimum.margin.width < 1
+
+
+def test_threads_do_not_disturb_each_others_precision():
+    problem, before = line(range(6), [1, -1] * 3, kernel=Gaussian(0.5), C=99), flint.ctx.prec
+    with ThreadPoolExecutor(4) as pool:
+        optima = list(pool.map(lambda rtol: solve(problem, rtol=rtol), [1e-9, 1e-90] * 6))
+        assert all(pool.map(verify_certificate, [optimum.certificate for optimum in optima]))
+    assert flint.ctx.prec == before
 
 
 def test_sets_and_strings():

@@ -109,11 +109,22 @@ def gram_claim(K, shift=0):
 
 def test_a_precomputed_kernel_must_be_psd_after_a_shift_that_is_only_rounding():
     nearly = [[1, 1 + TINY], [1 + TINY, 1]]
-    assert verify_certificate(gram_claim(nearly, TINY)).margin is None
+    assert verify_certificate(gram_claim(nearly, TINY)).shift == TINY
     with pytest.raises(InvalidCertificate, match="positive semidefinite"):
         verify_certificate(gram_claim(nearly, TINY - TINY**2))
-    with pytest.raises(InvalidCertificate, match="more than rounding"):
-        verify_certificate(gram_claim(nearly, 1e-4))
+    verify_certificate(gram_claim([[1, 1], [1, 1]], 1e-6))
+    for K, shift in ((nearly, 1e-12), ([[1, 1], [1, 1]], 1e-4)):
+        with pytest.raises(InvalidCertificate, match="more than rounding"):
+            verify_certificate(gram_claim(K, shift))
+
+
+@pytest.mark.parametrize("factor", [1, 10**20])
+def test_a_shift_cannot_make_one_point_with_both_labels_separable(factor):
+    problem = Problem([[1, 1], [1, 1]], [1, -1], kernel=factor * Precomputed(), C=INF)
+    alpha = F(2**17, factor)
+    claim = OptimumCertificate(problem.shifted(2.0**-17), [alpha] * 2, 0, point(alpha), EXACT)
+    with pytest.raises(InvalidCertificate, match="because of the shift"):
+        verify_certificate(claim)
 
 
 def overlap(X, y, weights, **options):

@@ -1,9 +1,12 @@
 """From Arb's balls to rational bounds, and the choice among the three arithmetics."""
 
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Literal
 
-from flint import arb, fmpq
+from flint import arb, ctx, fmpq
 
 from svmref.arithmetic.bounds import Bounds
 from svmref.arithmetic.rationals import Array, objects
@@ -12,6 +15,7 @@ from svmref.errors import InputError
 MIN_BITS = 32
 MAX_BITS = 1 << 16
 
+_PRECISION_LOCK = threading.RLock()
 _SMALLEST_EXPONENT = -1200
 """With the precision added, anything below this power of two is rounded outward."""
 
@@ -36,6 +40,13 @@ class Arithmetic:
 EXACT = Arithmetic("exact")
 FLOATS = Arithmetic("floats")
 BALLS = Arithmetic("balls", 128)
+
+
+@contextmanager
+def working_precision(bits: int) -> Iterator[None]:
+    """Compute with so many bits. flint keeps one precision for all threads, so they take turns."""
+    with _PRECISION_LOCK, ctx.workprec(bits):
+        yield
 
 
 def ball_bounds(balls: Array, bits: int) -> Bounds:

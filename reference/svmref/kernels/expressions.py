@@ -11,9 +11,8 @@ from fractions import Fraction
 from typing import Any
 
 import numpy as np
-from flint import ctx
 
-from svmref.arithmetic.balls import Arithmetic, ball_bounds
+from svmref.arithmetic.balls import Arithmetic, ball_bounds, working_precision
 from svmref.arithmetic.interval import Interval, point
 from svmref.arithmetic.rationals import Array, Number, fraction_array, nearest_float, number
 from svmref.errors import InputError
@@ -72,7 +71,7 @@ class Kernel(ABC):
         pairs = ExactPairs(*self._operands(_one_point(x), _one_point(z)))
         if self.is_rational:
             return point(self.evaluate(pairs)[0, 0])
-        with ctx.workprec(Arithmetic("balls", bits).bits):
+        with working_precision(Arithmetic("balls", bits).bits):
             return ball_bounds(self.evaluate(BallPairs(pairs))[0], bits).at(0)
 
     def gram(self, X: Any, Z: Any = None) -> Array:

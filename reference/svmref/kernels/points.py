@@ -144,9 +144,16 @@ def _epsilon(matrix: Any) -> float:
     """The machine epsilon of the given entries, at most float32's; 0 if none is a float."""
     array = np.asarray(matrix)
     if array.dtype.kind == "f":
-        return 2.0**-23 if array.dtype.itemsize <= 4 else 2.0**-52
+        return 2.0**-23 if array.dtype.itemsize <= 4 or _was_float32(array) else 2.0**-52
     has_floats = array.dtype == object and any(isinstance(entry, float) for entry in array.flat)
     return 2.0**-52 if has_floats else 0.0
+
+
+def _was_float32(array: Array) -> bool:
+    """Whether no entry has more than float32's 24 bits, and most use nearly all of them."""
+    mantissas, _ = np.frexp(array[array != 0])
+    fit = not np.any(mantissas * 2**24 % 1)
+    return fit and 2 * int(np.count_nonzero(mantissas * 2**21 % 1)) > len(mantissas)
 
 
 def _set(item: object, name: str) -> frozenset[Hashable]:

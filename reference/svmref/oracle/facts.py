@@ -4,10 +4,12 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, Literal, TypeAlias
 
+import numpy as np
+
 from svmref.arithmetic.balls import FLOATS, Arithmetic
 from svmref.arithmetic.bounds import Bounds
 from svmref.arithmetic.interval import Interval, point
-from svmref.arithmetic.rationals import Extended, fmpq_array, is_infinite, rational
+from svmref.arithmetic.rationals import Extended, float_array, fmpq_array, is_infinite, rational
 from svmref.errors import Undecided
 from svmref.kernels.points import Points, as_points, count
 from svmref.oracle.certify import is_within
@@ -90,9 +92,10 @@ class Facts:
         return self._optima[rtol]
 
     def allowance(self, place: Place = "training") -> Extended:
-        """A. The certified α and b stand in where the candidate has none."""
+        """A. The certified α and b stand in where the candidate has none. α counts up to C."""
         if place not in self._allowances:
             alpha = self.optimum().alpha if self.model.alpha is None else self.model.alpha
+            alpha = np.minimum(np.abs(float_array(alpha)), float_array(self.problem.caps))
             b = self.model.b if self.model.forms else self.optimum().certificate.b
             points = self.points(place)
             allowance = rounding_allowance(self.problem, alpha, b, self.precision, points)

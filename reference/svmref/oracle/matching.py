@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -22,11 +23,12 @@ class Unmatched(Exception):
 
 def matched_alpha(problem: Problem, vectors: Points, dual_coef: Array, precision: str) -> Array:
     """α for support vectors that are training rows, as given or rounded to `precision`."""
-    try:
-        return spread(problem, _keys(problem.points, None), _keys(vectors, None), dual_coef)
-    except Unmatched:
-        rounded_rows = _keys(problem.points, precision)
-        return spread(problem, rounded_rows, _keys(vectors, precision), dual_coef)
+    with suppress(Unmatched):
+        alpha = spread(problem, _keys(problem.points, None), _keys(vectors, None), dual_coef)
+        # Far above C, a row has most likely been given the share of one that rounds to it too.
+        if (alpha <= 1.001 * float_array(problem.caps)).all():
+            return alpha
+    return spread(problem, _keys(problem.points, precision), _keys(vectors, precision), dual_coef)
 
 
 def spread(

@@ -23,6 +23,7 @@ from svmref.verify import criteria
 from svmref.verify.duality import imbalance
 from svmref.verify.multipliers import balance_verdict, box_verdict, reaches
 from svmref.verify.scores import expansion_of, widened
+from svmref.verify.shift import repair_effect
 from svmref.verify.verdict import Criterion, Measurement, Verdict, grade, verdict_on
 
 _COMPARED: tuple[Place, ...] = ("training", "beyond")
@@ -193,7 +194,7 @@ class Trial:
                 reason = str(error)
                 break
             if verdict is not None:
-                return verdict
+                return self._unless_repair_decides(verdict)
         if last is None:
             return Verdict(
                 status="inconclusive",
@@ -203,6 +204,23 @@ class Trial:
             )
         last = replace(last, detail=f"{last.detail}; {reason}")
         return verdict_on(self.criterion, "inconclusive", last, self.tol)
+
+    def _unless_repair_decides(self, verdict: Verdict) -> Verdict:
+        """The solver saw a precomputed K as it was given, and was measured on a repaired one.
+
+        A KKT fail already allows for the difference. Nothing else does if it is above tol.
+        """
+        if self.problem.kernel.domain != "gram" or verdict.condition in ("bias", "consistency"):
+            return verdict
+        if self.criterion == "kkt" and verdict.status == "fail":
+            return verdict
+        alphas = [] if self.model.alpha is None else [self.model.alpha]
+        alphas += [] if self.criterion == "kkt" else [self.facts.optimum().alpha]
+        effect = max(repair_effect(self.problem, alpha) for alpha in alphas)
+        if effect <= self.tol:
+            return verdict
+        detail = f"making the Gram matrix positive semidefinite moves scores by {effect:.3g}"
+        return replace(verdict, status="inconclusive", detail=f"{verdict.detail}; but {detail}")
 
     def _efforts(self) -> Iterator[Effort]:
         work = max(

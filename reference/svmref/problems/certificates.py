@@ -9,7 +9,7 @@ from svmref.arithmetic.balls import Arithmetic
 from svmref.arithmetic.interval import Interval
 from svmref.arithmetic.rationals import Array, rational
 from svmref.errors import InputError
-from svmref.problems.problem import Problem
+from svmref.problems.problem import Problem, require_problem
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +27,8 @@ class OptimumCertificate:
     arithmetic: Arithmetic
 
     def __post_init__(self) -> None:
+        if not isinstance(self.objective, Interval) or not isinstance(self.arithmetic, Arithmetic):
+            raise InputError("a certificate's objective is an Interval, and it names an Arithmetic")
         object.__setattr__(self, "alpha", _one_a_row(self.alpha, "alpha", self.problem))
         object.__setattr__(self, "b", rational(self.b, "b"))
 
@@ -50,6 +52,7 @@ Certificate: TypeAlias = OptimumCertificate | OverlapCertificate
 
 
 def _one_a_row(values: Any, name: str, problem: Problem) -> Array:
+    require_problem(problem)
     array = number_array(values, name, ndim=1)
     if len(array) != problem.n:
         raise InputError(f"{name} has {len(array)} values for {problem.n} rows")

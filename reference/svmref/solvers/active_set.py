@@ -15,8 +15,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
-from flint import arb, arb_mat, ctx, fmpq, fmpq_mat
+from flint import arb, arb_mat, fmpq, fmpq_mat
 
+from svmref.arithmetic.balls import working_precision
 from svmref.arithmetic.rationals import Array, objects
 from svmref.solvers.box_qp import BoxQP, midpoint
 
@@ -153,7 +154,7 @@ def _solve_basis(qp: BoxQP, basis: list[int], right: Array, balance: int) -> Arr
         column.append([balance])
     if qp.bits is None:
         return objects(fmpq_mat(rows).solve(fmpq_mat(column)).entries()[: len(basis)])
-    with ctx.workprec(_working_bits(qp.bits)):
+    with working_precision(_working_bits(qp.bits)):
         solution = arb_mat(rows).solve(arb_mat(column), algorithm="approx")
     return objects(map(midpoint, solution.entries()[: len(basis)]))
 
@@ -176,7 +177,7 @@ def _moved(qp: BoxQP, state: _State, moving: list[int], step: Array) -> _State:
     alpha[moving] += step
     basis = [i for i in moving if qp.is_interior(i, alpha[i])]
     if qp.bits is not None:
-        with ctx.workprec(_working_bits(qp.bits)):
+        with working_precision(_working_bits(qp.bits)):
             alpha[basis] = objects(midpoint(arb(value)) for value in alpha[basis])
     change = qp.times(moving, alpha[moving] - state.alpha[moving])
     return _State(alpha, state.gradient + change, basis)

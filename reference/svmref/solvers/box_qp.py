@@ -10,8 +10,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
 
+from svmref.arithmetic.balls import working_precision
 from svmref.arithmetic.rationals import Array, is_infinite, objects, rational, to_fmpq
 from svmref.kernels.pairs import BallPairs, DiagonalPairs, ExactPairs
 from svmref.kernels.points import take
@@ -106,7 +107,7 @@ def _kernel_values(problem: Problem, pairs: ExactPairs, bits: int | None, noise:
     """The kernel's values: exact, or as whole multiples of `noise`."""
     if bits is None:
         return problem.kernel.evaluate(pairs)
-    with ctx.workprec(bits + 32):
+    with working_precision(bits + 32):
         units = problem.kernel.evaluate(BallPairs(pairs)) / arb(noise) + arb(0.5)
         return objects(
             (unit.mid().floor().unique_fmpz() * noise for unit in units.flat), units.shape

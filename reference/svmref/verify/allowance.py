@@ -17,8 +17,9 @@ from scipy import sparse
 from svmref.arithmetic.rationals import Array, Number, float_array, nearest_float
 from svmref.kernels import Linear
 from svmref.kernels.pairs import FloatPairs
-from svmref.kernels.points import GramRows, Points, count, take
+from svmref.kernels.points import Points, count, take
 from svmref.problems.problem import Problem
+from svmref.verify.shift import repair_effect
 
 EPSILON = {"float64": 2.0**-52, "float32": 2.0**-23}
 _SMALLEST_NORMAL = {"float64": 2.0**-1022, "float32": 2.0**-126}
@@ -48,7 +49,7 @@ def rounding_allowance(
         size += sizes.sum() * (
             (problem.bias == "penalized") + _SMALLEST_NORMAL[precision] / epsilon
         )
-        allowance = drift_factor(problem) * epsilon * size + _gram_repair(problem, sizes)
+        allowance = drift_factor(problem) * epsilon * size + repair_effect(problem, sizes)
     return float(allowance) if math.isfinite(allowance) else math.inf
 
 
@@ -95,19 +96,6 @@ def _score_sizes(problem: Problem, sizes: Array, points: Any, epsilon: float) ->
     )
     pairs = (_SizePairs(take(points, rows), centres, epsilon) for rows in blocks)
     return np.concatenate([problem.kernel.evaluate(each) @ sizes[support] for each in pairs])
-
-
-def _gram_repair(problem: Problem, sizes: Array) -> float:
-    """The solver saw a precomputed K, and is judged on (K + Kᵀ)/2 + εI."""
-    points = problem.points
-    if not isinstance(points, GramRows):
-        return 0.0
-    matrix = float_array(points.matrix)
-    change = np.abs(matrix - matrix.T) + nearest_float(points.shift) * np.eye(problem.n)
-    degree = problem.kernel.total_degree
-    values = problem.kernel.evaluate(FloatPairs(points, points)).diagonal()
-    gain = degree * np.nan_to_num(values.max() / matrix.diagonal().max(), nan=1.0)
-    return float(gain * (change @ sizes).max())
 
 
 def _floats(table: Any) -> Any:

@@ -16,11 +16,11 @@ from svmref.verify.enclosure import (
     Enclosure,
     dual_point,
     enclose,
-    require_legal_kernel,
     require_rows,
 )
 from svmref.verify.kkt import margins_of, residuals, violations
 from svmref.verify.scores import expansion_of
+from svmref.verify.shift import hangs_on_shift, require_legal_kernel
 
 _MAX_RECHECK_PAIRS = 2_000_000
 
@@ -33,11 +33,13 @@ class Established:
         objective: contains the optimal objective.
         bias: contains every optimal bias.
         margin: contains 1/‖w‖; None where w = 0.
+        shift: all this is for (K + Kᵀ)/2 + shift·I, if the kernel is precomputed.
     """
 
     objective: Interval
     bias: Interval
     margin: Interval | None
+    shift: Fraction
 
 
 def verify_certificate(certificate: Certificate) -> Established | None:
@@ -79,7 +81,9 @@ def _verify_optimum(certificate: OptimumCertificate, arithmetic: Arithmetic) -> 
     dual = dual_point(certificate.problem, certificate.alpha, arithmetic)
     enclosure = enclose(dual, certificate.b)
     require_claim(enclosure, certificate.objective)
-    return Established(certificate.objective, enclosure.bias, enclosure.margin)
+    if hangs_on_shift(dual.problem, dual.alpha):
+        raise InvalidCertificate("the hard rows may be separable only because of the shift")
+    return Established(certificate.objective, enclosure.bias, enclosure.margin, dual.problem.shift)
 
 
 def _require_kkt(dual: DualPoint, b: Fraction) -> None:

@@ -12,15 +12,12 @@ from svmref.arithmetic.bounds import Bounds
 from svmref.arithmetic.interval import Interval, around_zero, point, square_root
 from svmref.arithmetic.rationals import Array, Extended, is_infinite, rational
 from svmref.errors import InvalidCertificate
-from svmref.kernels.points import GramRows
 from svmref.problems.problem import Problem
 from svmref.verify.biases import greatest_bias, least_bias
 from svmref.verify.duality import dual_objective, duality_gap, imbalance, squared_norm
 from svmref.verify.kkt import margins_of
-from svmref.verify.psd import is_certainly_psd, rounding_shift_limit
 from svmref.verify.scores import expansion_of, widened
-
-_COARSEST_EPSILON = 2.0**-23
+from svmref.verify.shift import require_legal_kernel
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,17 +116,6 @@ def enclose(dual: DualPoint, b: Fraction) -> Enclosure:
     value = dual_objective(problem, alpha, margins)
     objective = Interval(max(value.lo, Fraction(0)), value.hi + gap)
     return Enclosure(dual, b, margins, objective, rational(square_root(2 * gap).hi))
-
-
-def require_legal_kernel(problem: Problem) -> None:
-    """Duality needs a PSD kernel. Only a precomputed one can fail to be."""
-    points = problem.points
-    if not isinstance(points, GramRows):
-        return
-    if points.shift > rounding_shift_limit(points.matrix, _COARSEST_EPSILON):
-        raise InvalidCertificate("the shift of the precomputed kernel is more than rounding")
-    if not is_certainly_psd(points.matrix, points.shift):
-        raise InvalidCertificate("the precomputed kernel cannot be shown positive semidefinite")
 
 
 def require_rows(broken: Array, message: str) -> None:

@@ -49,6 +49,7 @@ def reaches(problem: Problem, alpha: Array, tol: Fraction, precision: str) -> tu
     harmless = np.zeros(problem.n)
     if ((distances > 0) & (distances <= widest)).any():
         harmless = np.minimum(widest, _harmless_alpha(problem, tol))
+        harmless = np.where(caps > 0, np.minimum(harmless, caps / 4), harmless)  # never at both
     strict = Reach(zero=harmless, cap=np.maximum(own, harmless))
     return strict, Reach(np.maximum(strict.zero, residue), np.maximum(strict.cap, residue))
 

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 import numpy as np
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
 
-from svmref.arithmetic.balls import Arithmetic, ball_bounds
+from svmref.arithmetic.balls import Arithmetic, ball_bounds, working_precision
 from svmref.arithmetic.bounds import Bounds
 from svmref.arithmetic.interval import square_root
 from svmref.arithmetic.rationals import Array, float_array, fmpq_array, objects, rational, to_fmpq
@@ -56,7 +56,7 @@ class Expansion:
         if self.kernel.is_rational or arithmetic.kind == "exact":
             exact = self._exact_scores(points)
             return Bounds(exact, exact)
-        with ctx.workprec(arithmetic.bits):
+        with working_precision(arithmetic.bits):
             return ball_bounds(self._merged()._ball_scores(points), arithmetic.bits)
 
     def _exact_scores(self, points: Points) -> Array:
