@@ -52,7 +52,9 @@ let exact_elimination m =
         let column = Array.init n (fun i -> if i < k then Q.zero else Q.div rest.(i).(k) pivot) in
         columns := (pivot, column) :: !columns;
         for i = k + 1 to n - 1 do
-          for j = k + 1 to i do rest.(i).(j) <- Q.sub rest.(i).(j) (Q.mul rest.(i).(k) column.(j)) done
+          for j = k + 1 to i do
+            rest.(i).(j) <- Q.sub rest.(i).(j) (Q.mul rest.(i).(k) column.(j))
+          done
         done)
     done;
     let columns = Array.of_list (List.rev !columns) in
@@ -67,16 +69,39 @@ let for_kernel kernel =
       let m = symmetrised matrix shift in
       match rounded_cholesky m with Some found -> found | None -> exact_elimination m)
 
-(* Factors s for the primal point s·(w, b): 1, the least that lifts to 1 every margin that should
-   be there, and a little more, as a checker in floats would have chosen. *)
-let stretches (certificate : Proved.certificate) b scored =
-  let should_reach_one ((row : Proved.row), _) =
-    match row.row_cost with
-    | None -> true
-    | Some cost -> certificate.cert_loss = Proved.Hinge && Proved.qlt row.row_multiplier cost
+(* The root of a rising function, to 160 bits, or [low] if the root is not above that. *)
+let root_above low f =
+  let rec bracket high tries =
+    if tries = 0 || Q.sign (f high) >= 0 then high else bracket (Q.mul_2exp high 1) (tries - 1)
   in
-  let lower least entry = Q.min least (of_proved (Proved.qmargin b entry)) in
-  let least = List.fold_left lower Q.one (List.filter should_reach_one scored) in
-  let further bits = Q.div (Q.add Q.one (Q.div_2exp Q.one bits)) least in
-  let lifting = if Q.sign least > 0 then Q.inv least :: List.init 24 (fun k -> further (50 - k)) else [] in
-  List.map to_proved (Q.one :: lifting)
+  let rec bisect low high tries =
+    let middle = Q.div_2exp (Q.add low high) 1 in
+    if tries = 0 then middle
+    else if Q.sign (f middle) >= 0 then bisect low middle (tries - 1)
+    else bisect middle high (tries - 1)
+  in
+  if Q.sign (f low) >= 0 then low else bisect low (bracket low 64) 160
+
+(* Factors s ≥ 1 for the primal point s·(w, b). The objective is convex in s, so the best is the
+   least feasible one, a root of the slope, or the kink 1/m next to that root. *)
+let stretches (certificate : Proved.certificate) b scored =
+  let rows = List.map (fun entry -> (fst entry, of_proved (Proved.qmargin b entry))) scored in
+  let lift s ((row : Proved.row), m) =
+    if row.row_cost = None && Q.sign m > 0 then Q.max s (Q.inv m) else s
+  in
+  let feasible = List.fold_left lift Q.one rows in
+  let total term = List.fold_left (fun sum (row, m) -> Q.add sum (term row m)) Q.zero rows in
+  let length = total (fun row m -> Q.mul (of_proved row.row_multiplier) m) in
+  let relief s (row : Proved.row) m =
+    let slack = Q.sub Q.one (Q.mul s m) in
+    match (row.row_cost, certificate.cert_loss) with
+    | Some cost, Hinge when Q.sign slack > 0 -> Q.mul (of_proved cost) m
+    | Some cost, SquaredHinge when Q.sign slack > 0 -> Q.(of_int 2 * of_proved cost * m * slack)
+    | _ -> Q.zero
+  in
+  let root = root_above feasible (fun s -> Q.sub (Q.mul s length) (total (relief s))) in
+  let nearer best (_, m) =
+    let distance s = Q.abs (Q.sub s root) in
+    if Q.sign m > 0 && Q.lt (distance (Q.inv m)) (distance best) then Q.inv m else best
+  in
+  List.map to_proved [ feasible; root; List.fold_left nearer feasible rows ]

@@ -50,7 +50,8 @@ type cursor = { source : string; mutable at : int }
 
 let expected cursor what = refuse "byte %d: not valid JSON: expected %s" cursor.at what
 
-let peek cursor = if cursor.at < String.length cursor.source then cursor.source.[cursor.at] else '\000'
+let peek cursor =
+  if cursor.at < String.length cursor.source then cursor.source.[cursor.at] else '\000'
 
 let advance cursor = cursor.at <- cursor.at + 1
 

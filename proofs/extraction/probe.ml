@@ -5,7 +5,8 @@
 
 open Reader
 
-let show_number (q : Proved.q) = Printf.sprintf "\"%s/%s\"" (Z.to_string q.qnum) (Z.to_string q.qden)
+let show_number (q : Proved.q) =
+  Printf.sprintf "\"%s/%s\"" (Z.to_string q.qnum) (Z.to_string q.qden)
 let show_list show values = "[" ^ String.concat ", " (List.map show values) ^ "]"
 let show_tags examples = show_list (fun (e : _ Proved.example) -> Z.to_string e.tag) examples
 
@@ -18,7 +19,8 @@ let stream question data =
   List.concat_map (fun _ -> pass) (List.init passes Fun.id)
 
 let primal question =
-  let stream = stream question (Array.map Array.to_list (dense_rows (question / "problem" / "X"))) in
+  let stream =
+    stream question (Array.map Array.to_list (dense_rows (question / "problem" / "X"))) in
   let learner = Proved.primal_program (number (question / "c")) in
   let start = ([], { Proved.qnum = Z.zero; qden = Z.one }) in
   let w, b = Proved.after learner start stream in
@@ -47,6 +49,7 @@ let constants question =
 
 let () =
   let question = root (Json.read stdin) in
-  let answer = choice (question / "ask") [ ("primal", primal); ("dual", dual); ("constants", constants) ] in
+  let answer =
+    choice (question / "ask") [ ("primal", primal); ("dual", dual); ("constants", constants) ] in
   let member (key, value) = Printf.sprintf "%S: %s" key value in
   print_endline ("{" ^ String.concat ", " (List.map member (answer question)) ^ "}")

@@ -52,7 +52,8 @@ let number node =
   if String.length whole > max_digits then refuse node "more than %d digits" max_digits;
   let natural digits =
     let is_digit letter = '0' <= letter && letter <= '9' in
-    if digits = "" || not (String.for_all is_digit digits) then refuse node "expected \"p\" or \"p/q\"";
+    if digits = "" || not (String.for_all is_digit digits) then
+      refuse node "expected \"p\" or \"p/q\"";
     Z.of_string_base 10 digits
   in
   let signed digits =
@@ -77,7 +78,8 @@ let is_positive node =
 type layout = Dense | Sparse | Sets | Strings
 
 let layout_of table =
-  choice (table / "layout") [ ("dense", Dense); ("sparse", Sparse); ("sets", Sets); ("strings", Strings) ]
+  choice (table / "layout")
+    [ ("dense", Dense); ("sparse", Sparse); ("sets", Sets); ("strings", Strings) ]
 
 let dense_rows table =
   let rows = Array.map (fun row -> Array.map number (items row)) (items (table / "rows")) in
@@ -97,7 +99,8 @@ let set_rows rows =
     (match node.json with
      | Json.Text _ | Json.Integer _ -> ()
      | _ -> refuse node "expected a string or an integer");
-    if not (Hashtbl.mem numbers node.json) then Hashtbl.add numbers node.json (Hashtbl.length numbers);
+    if not (Hashtbl.mem numbers node.json) then
+      Hashtbl.add numbers node.json (Hashtbl.length numbers);
     Z.of_int (Hashtbl.find numbers node.json)
   in
   let set row =
@@ -135,7 +138,8 @@ let max_parts = 256
 
 let gram_matrix problem =
   let rows = dense_rows (problem / "X") in
-  if Array.length rows.(0) <> Array.length rows then refuse (problem / "X") "the matrix is not square";
+  if Array.length rows.(0) <> Array.length rows then
+    refuse (problem / "X") "the matrix is not square";
   Array.to_list (Array.map Array.to_list rows)
 
 let rec expression problem node : Proved.expression =
@@ -183,13 +187,15 @@ let rec total_degree : Proved.expression -> Z.t = function
 
 (* The matrix and the shift, if the kernel is built on a precomputed one. *)
 let precomputed kernel =
-  List.find_map (function Proved.Precomputed (m, shift) -> Some (m, shift) | _ -> None) (leaves kernel)
+  leaves kernel
+  |> List.find_map (function Proved.Precomputed (m, shift) -> Some (m, shift) | _ -> None)
 
 let kernel problem =
   let node = problem / "kernel" in
   let found = expression problem node in
   if List.length (leaves found) > max_parts then refuse node "more than %d parts" max_parts;
-  if Z.gt (total_degree found) (Z.of_int max_degree) then refuse node "a degree above %d" max_degree;
+  if Z.gt (total_degree found) (Z.of_int max_degree) then
+    refuse node "a degree above %d" max_degree;
   let is_matrix = function Proved.Precomputed _ -> true | _ -> false in
   let matrices, formulas = List.partition is_matrix (leaves found) in
   if matrices <> [] && formulas <> [] then refuse node "X cannot be both a matrix and vectors";
@@ -202,29 +208,34 @@ let kernel problem =
 
 let one_a_row n read node =
   let values = Array.map read (items node) in
-  if Array.length values <> n then refuse node "it has %d values for %d rows" (Array.length values) n;
+  if Array.length values <> n then
+    refuse node "it has %d values for %d rows" (Array.length values) n;
   values
 
 let certificate problem multipliers : Proved.certificate =
   allow_keys problem [ "kernel"; "bias"; "loss"; "C"; "y"; "shift"; "X" ];
   let cert_columns, inputs = inputs (problem / "X") in
   let n = Array.length inputs in
-  let labels = one_a_row n is_positive (problem / "y") and values = one_a_row n number multipliers in
+  let labels = one_a_row n is_positive (problem / "y") in
+  let values = one_a_row n number multipliers in
   let costs =
     match (problem / "C").json with
     | Json.Array _ -> one_a_row n number_or_infinity (problem / "C")
     | _ -> Array.make n (number_or_infinity (problem / "C"))
   in
   let row i row_input =
-    { Proved.row_input; row_positive = labels.(i); row_cost = costs.(i); row_multiplier = values.(i) }
+    { Proved.row_input; row_positive = labels.(i); row_cost = costs.(i);
+      row_multiplier = values.(i) }
   in
   {
     cert_rows = Array.to_list (Array.mapi row inputs);
     cert_columns;
     cert_kernel = kernel problem;
     cert_bias =
-      choice (problem / "bias") Proved.[ ("free", Free); ("none", NoBias); ("penalized", Penalized) ];
-    cert_loss = choice (problem / "loss") Proved.[ ("hinge", Hinge); ("squared_hinge", SquaredHinge) ];
+      choice (problem / "bias")
+        Proved.[ ("free", Free); ("none", NoBias); ("penalized", Penalized) ];
+    cert_loss =
+      choice (problem / "loss") Proved.[ ("hinge", Hinge); ("squared_hinge", SquaredHinge) ];
   }
 
 type values = { b : Proved.q; lo : Proved.q; hi : Proved.q }
@@ -236,13 +247,15 @@ let optimum_claim file =
   allow_keys objective [ "lo"; "hi" ];
   if (objective / "hi").json = Json.Text "inf" then
     raise (Out_of_scope "the claimed objective has no upper end");
-  let values = { b = number (file / "b"); lo = number (objective / "lo"); hi = number (objective / "hi") } in
+  let values =
+    { b = number (file / "b"); lo = number (objective / "lo"); hi = number (objective / "hi") } in
   if is_exact then Optimum values else Enclosure values
 
 let read json =
   let file = root json and common = [ "format"; "version"; "claim"; "problem" ] in
   choice (file / "format") [ ("svmref-certificate", ()) ];
-  if (file / "version").json <> Json.Integer Z.one then refuse (file / "version") "only 1 can be read";
+  if (file / "version").json <> Json.Integer Z.one then
+    refuse (file / "version") "only 1 can be read";
   if choice (file / "claim") [ ("optimum", true); ("not_separable", false) ] then (
     let bits = if text (file / "arithmetic") = "balls" then [ "bits" ] else [] in
     allow_keys file (common @ bits @ [ "arithmetic"; "alpha"; "b"; "objective" ]);

@@ -15,7 +15,8 @@ let explain : Proved.fault -> outcome * string = function
   | MalformedRow i ->
       (Unreadable, "row " ^ Z.to_string i ^ " has a negative C, or indices out of order or range")
   | IllegalKernel -> (Rejected, "the kernel has a negative constant, or its matrix is not PSD")
-  | MultiplierOutOfRange i -> (Rejected, "the multiplier of row " ^ Z.to_string i ^ " is out of range")
+  | MultiplierOutOfRange i ->
+    (Rejected, "the multiplier of row " ^ Z.to_string i ^ " is out of range")
   | Unbalanced -> (Rejected, "the two classes' multipliers do not have the same total")
   | WrongBias -> (Rejected, "b is not what this kind of bias requires")
   | KktBroken i -> (Rejected, "row " ^ Z.to_string i ^ " breaks its KKT condition")

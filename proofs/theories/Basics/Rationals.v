@@ -56,7 +56,8 @@ Proof. unfold qsub. now rewrite real_add, Q2R_opp. Qed.
 Lemma real_div a b : ⟦a / b⟧ = ⟦a⟧ / ⟦b⟧.
 Proof.
   destruct (Qeq_dec b 0) as [Hzero | Hb]; [|now apply Q2R_div].
-  unfold Qdiv, Rdiv. now rewrite Q2R_mult, Hzero, (real_integer 0 : ⟦/ 0⟧ = 0), real_integer, Rinv_0.
+  unfold Qdiv, Rdiv.
+  now rewrite Q2R_mult, Hzero, (real_integer 0 : ⟦/ 0⟧ = 0), real_integer, Rinv_0.
 Qed.
 
 Lemma real_le a b : qle a b = at_most ⟦a⟧ ⟦b⟧.

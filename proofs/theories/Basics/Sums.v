@@ -128,7 +128,8 @@ Section Algebra.
   Lemma search l (test : I -> bool) :
     (exists i, In i l /\ test i = true) \/ (forall i, In i l -> test i = false).
   Proof.
-    destruct (find test l) as [i|] eqn:E; [left; exists i; apply find_some | right; apply find_none];
+    destruct (find test l)
+      as [i|] eqn:E; [left; exists i; apply find_some | right; apply find_none];
       exact E.
   Qed.
 End Algebra.

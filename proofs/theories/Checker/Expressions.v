@@ -97,7 +97,8 @@ Qed.
 
 (** ** Legal expressions are kernels *)
 
-Lemma gram_entry_sym matrix shift i j : ⟦gram_entry matrix shift i j⟧ = ⟦gram_entry matrix shift j i⟧.
+Lemma gram_entry_sym matrix shift i j :
+  ⟦gram_entry matrix shift i j⟧ = ⟦gram_entry matrix shift j i⟧.
 Proof.
   unfold gram_entry. rewrite andb_comm. destruct (_ && _); [|reflexivity].
   destruct (Nat.eq_dec i j), (Nat.eq_dec j i); try congruence. to_reals. lra.

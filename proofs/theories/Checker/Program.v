@@ -123,7 +123,8 @@ Section Checks.
          (qsum scored (fun rs => qpenalty (cert_loss c) (row_cost (fst rs)) (s * qmargin b rs))).
 
   Definition qdual (scored : list (row * Q)) : Q :=
-    let rewards := qsum (cert_rows c) (fun r => qreward (cert_loss c) (row_cost r) (row_multiplier r)) in
+    let rewards :=
+      qsum (cert_rows c) (fun r => qreward (cert_loss c) (row_cost r) (row_multiplier r)) in
     qsub (qsub rewards (qhalf (qlength scored))) (qbias_penalty qbalance).
 
   Definition check_problem : option fault :=

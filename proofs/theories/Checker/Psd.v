@@ -44,9 +44,11 @@ Proof.
     specialize (Hdominant i Hi). pose proof (square_nonneg (v i)). nra. }
   enough (diagonal <= form l E v v + (rows + rows) * / 2) by lra.
   rewrite <- Hcolumns at 1. unfold diagonal, rows, form.
-  do 2 (rewrite <- sum_add, <- sum_scale_r, <- sum_add; apply sum_le; intros ? _).
-  pose proof (square_nonneg (v i + v i0)). pose proof (square_nonneg (v i - v i0)).
-  destruct (Nat.eq_dec i i0) as [<- | Hne]; [rewrite delta_same | rewrite delta_other by assumption];
+  rewrite <- sum_add, <- sum_scale_r, <- sum_add. apply sum_le. intros i _.
+  rewrite <- sum_add, <- sum_scale_r, <- sum_add. apply sum_le. intros j _.
+  pose proof (square_nonneg (v i + v j)). pose proof (square_nonneg (v i - v j)).
+  destruct (Nat.eq_dec i j)
+    as [<- | Hne]; [rewrite delta_same | rewrite delta_other by assumption];
     by_cases; nra.
 Qed.
 
@@ -90,4 +92,6 @@ Qed.
 
 (** The singular matrix of ones is 1 · (1, 1)(1, 1)ᵀ. *)
 Example certifies_psd_sound_example : satisfiable (@certifies_psd_sound).
-Proof. now exists {| pivots := [1%Q]; factor_rows := [[1%Q]; [1%Q]] |}, 2%nat, (fun _ _ => 1%Q). Qed.
+Proof.
+  now exists {| pivots := [1%Q]; factor_rows := [[1%Q]; [1%Q]] |}, 2%nat, (fun _ _ => 1%Q).
+Qed.

@@ -74,7 +74,8 @@ Section Quantities.
     In r (cert_rows c) ->
     well_formed (cert_columns c) (row_input r) = true /\ cost_ok (row_cost r) = true.
   Proof.
-    apply both_pass in Hproblem as [H _]. intros Hr. apply andb_true_iff, (each_passes _ _ _ _ H r Hr).
+    apply both_pass in Hproblem as [H _]. intros Hr.
+    apply andb_true_iff, (each_passes _ _ _ _ H r Hr).
   Qed.
 
   Context {V : Space} (phi : input -> V).
@@ -293,4 +294,6 @@ Proof.
 Qed.
 
 Example accepted_is_inseparable_example : satisfiable (@accepted_is_inseparable).
-Proof. now exists (on_the_line [(0, true, 1 # 4); (1, false, 1 # 2); (2, true, 1 # 4)]%Q), no_hint. Qed.
+Proof.
+  now exists (on_the_line [(0, true, 1 # 4); (1, false, 1 # 2); (2, true, 1 # 4)]%Q), no_hint.
+Qed.

@@ -6,7 +6,8 @@
       |computed - exact| ≤ γ_k ∑|x_i y_i| + n · 2⁻¹⁰⁷⁴,     γ_k = k u / (1 - k u),  u = 2⁻⁵³,
 
     where there are n terms and none is rounded more than k times. The model is Flocq's binary64
-    with gradual underflow and no largest exponent: it describes every run that does not overflow. *)
+    with gradual underflow and no largest exponent: it describes every run that does not overflow.
+    *)
 
 From Coq Require Export Permutation.
 From Flocq Require Import Core Relative Plus_error.
@@ -92,10 +93,12 @@ Proof.
 Qed.
 
 (** A sum of floats loses nothing to underflow. *)
-Lemma fl_plus_error a b : is_float a -> is_float b -> Rabs (fl (a + b) - (a + b)) <= u * Rabs (a + b) + 0.
+Lemma fl_plus_error a b :
+  is_float a -> is_float b -> Rabs (fl (a + b) - (a + b)) <= u * Rabs (a + b) + 0.
 Proof.
   intros Ha Hb.
-  destruct (FLT_plus_error_N_ex radix2 (-1074) 53 (fun n => negb (Z.even n)) a b Ha Hb) as (e & He & E).
+  destruct (FLT_plus_error_N_ex radix2 (-1074) 53 (fun n => negb (Z.even n)) a b Ha Hb)
+    as (e & He & E).
   apply (fun H => Rle_trans _ _ _ H (u_rod1pu_ro_le_u_ro _ _)) in He. unfold u_ro in He.
   rewrite flocq_unit in He. unfold fl. rewrite E.
   replace ((a + b) * (1 + e) - (a + b)) with (e * (a + b)) by ring.
@@ -106,7 +109,10 @@ Lemma fl_nonneg t : 0 <= t -> 0 <= fl t.
 Proof. intros Ht. apply round_ge_generic; auto using generic_format_0 with typeclass_instances. Qed.
 
 Lemma value_is_float c : is_float (value c).
-Proof. destruct c; [apply generic_format_0 | apply generic_format_round; auto with typeclass_instances ..]. Qed.
+Proof.
+  destruct c;
+    [apply generic_format_0 | apply generic_format_round; auto with typeclass_instances ..].
+Qed.
 
 Lemma fl_value c : fl (value c) = value c.
 Proof. apply round_generic; auto using value_is_float with typeclass_instances. Qed.
@@ -160,7 +166,8 @@ Proof.
   - destruct k as [|k]; [lia|].
     apply (one_more_rounding k _ (x * y) _ (least_float / 2)); [lra | | apply fl_error].
     pose proof (allowance_of_one k (x, y)). unfold exact_dot. simpl. by_cases; lra.
-  - destruct (terms a) as [|p l] eqn:Ha; [rewrite (value_of_nothing a Ha), Rplus_0_l, fl_value; auto|].
+  - destruct (terms a)
+      as [|p l] eqn:Ha; [rewrite (value_of_nothing a Ha), Rplus_0_l, fl_value; auto|].
     destruct (terms b) as [|q l'] eqn:Hb;
       [rewrite (value_of_nothing b Hb), Rplus_0_r, fl_value, app_nil_r; auto|].
     destruct k as [|k]; [lia|].
@@ -206,7 +213,8 @@ Qed.
 
 Example dot_product_error_example : satisfiable (@dot_product_error).
 Proof.
-  exists 2%nat, [(1, 2); (3, 4)], (Fma 3 4 (Times 1 2)). repeat split; [constructor | easy | calculate].
+  exists 2%nat, [(1, 2); (3, 4)], (Fma 3 4 (Times 1 2)).
+  repeat split; [constructor | easy | calculate].
 Qed.
 
 (** Any computation with n terms rounds each at most n times. So k = n always serves.

@@ -18,7 +18,8 @@ Definition least_gamma (k : Z) : Q := k # Z.to_pos (2 ^ 53 - k).
 
 Definition upper (slack tiny computed : R) : R := fl (fl (computed * slack) + tiny).
 
-Definition dot_error (slack tiny g computed_size : R) : R := upper slack tiny (fl (g * computed_size)).
+Definition dot_error (slack tiny g computed_size : R) : R :=
+  upper slack tiny (fl (g * computed_size)).
 
 Definition absolute (pairs : list (R * R)) : list (R * R) :=
   map (fun p => (Rabs (fst p), Rabs (snd p))) pairs.
@@ -37,7 +38,8 @@ Qed.
 
 Lemma gamma_small k :
   INR k <= IZR max_roundings ->
-  INR k * unit_roundoff <= 1 / 2 /\ 0 <= gamma k <= / 2 ^ 20 /\ ⟦least_gamma (Z.of_nat k)⟧ = gamma k.
+  INR k * unit_roundoff <= 1 / 2 /\ 0 <= gamma k <= / 2 ^ 20 /\
+  ⟦least_gamma (Z.of_nat k)⟧ = gamma k.
 Proof.
   change max_roundings with 4294967296%Z. intros Hk. pose proof (pos_INR k).
   assert (Hgamma : gamma k * (1 - INR k * unit_roundoff) = INR k * unit_roundoff)
@@ -85,8 +87,10 @@ Proof.
     replace (exact_dot (absolute pairs)) with (magnitude pairs)
       by (unfold exact_dot, absolute; rewrite sum_map; termwise; apply Rabs_mult).
     replace (magnitude (absolute pairs)) with (magnitude pairs)
-      by (unfold magnitude, absolute; rewrite sum_map; termwise; simpl; now rewrite <- Rabs_mult, Rabs_Rabsolu).
-    replace (size (absolute pairs)) with (size pairs) by (unfold size, absolute; now rewrite map_length).
+      by (unfold magnitude, absolute; rewrite sum_map; termwise; simpl;
+          now rewrite <- Rabs_mult, Rabs_Rabsolu).
+    replace (size (absolute pairs)) with (size pairs)
+      by (unfold size, absolute; now rewrite map_length).
     change max_terms with 1125899906842624%Z in Hn.
     pose proof (magnitude_nonneg pairs). pose proof least_float_positive. by_cases; nra.
 Qed.
@@ -128,7 +132,8 @@ Proof.
   apply (Rle_trans _ _ _ (dot_product_error k _ _ Hdot Hk)).
   set (computed := value dot_of_absolutes) in *. pose proof least_float_positive.
   assert (Hproduct : 0 <= gamma k * computed <= g * computed) by nra.
-  assert (Hrelative : gamma k * magnitude pairs * (1 - / 2 ^ 20) <= g * computed + 2 ^ 30 * least_float) by nra.
+  assert (Hrelative : gamma k * magnitude pairs * (1 - / 2 ^ 20)
+                      <= g * computed + 2 ^ 30 * least_float) by nra.
   change max_terms with 1125899906842624%Z in Hn.
   assert (Hunderflow : size pairs * least_float <= 2 ^ 50 * least_float) by nra.
   assert (Hpositive : 0 <= g * computed) by lra.

@@ -171,7 +171,8 @@ Proof.
   { intros x z. unfold rest. expand. rewrite ?(inner_sym (phi x) a), !Halong. ring. }
   assert (Hfirst : ‖rest first‖² = 0).
   { pose proof (Hsplit first first) as H. pose proof (Halong first) as E. fold a in H, E.
-    replace (‖a‖² * _) with (along first * ‖a‖² * along first) in H by ring. rewrite <- E in H. lra. }
+    replace (‖a‖² * _) with (along first * ‖a‖² * along first) in H by ring.
+    rewrite <- E in H. lra. }
   destruct (IH rest) as (terms & Hlength & Hweights & Hagree & Hnull).
   exists ((‖a‖², along) :: terms). unfold weighted_squares in *. simpl. repeat split.
   - now rewrite Hlength.

@@ -50,12 +50,14 @@ Lemma factorials_positive e : 0 < factorials e.
 Proof. induction e; simpl; [lra | auto using Rmult_lt_0_compat, INR_fact_lt_0]. Qed.
 
 Lemma multinomial_theorem n : forall d (x z : nat -> R),
-  (∑ j ∈ seq 0 n, x j * z j) ^ d = ∑ e ∈ exponents n d, multinomial d e * (monomial e x * monomial e z).
+  (∑ j ∈ seq 0 n, x j * z j) ^ d
+  = ∑ e ∈ exponents n d, multinomial d e * (monomial e x * monomial e z).
 Proof.
   induction n as [|n IH]; intros d x z.
   { destruct d; unfold multinomial; simpl; lra. }
   rewrite sum_first, binomial, sum_up_to. cbn [exponents]. rewrite sum_flat_map.
-  apply sum_ext. intros j _. rewrite sum_map, (IH _ (fun i => x (S i)) (fun i => z (S i))), <- sum_scale.
+  apply sum_ext. intros j _.
+  rewrite sum_map, (IH _ (fun i => x (S i)) (fun i => z (S i))), <- sum_scale.
   apply sum_ext. intros e _. unfold multinomial, Binomial.C. cbn [monomial factorials].
   rewrite Rpow_mult_distr. pose proof (factorials_positive e).
   field. repeat split; (apply INR_fact_neq_0 || lra).
@@ -118,7 +120,8 @@ Proof. cbn [inner Rn Coordinates]. rewrite sum_first. simpl. ring. Qed.
 
     @claim polynomial-kernel: (1 + ⟨x,z⟩)^d is the inner product of C(n+d, d) such monomials. *)
 Theorem inhomogeneous_features n d :
-  is_feature_map (fun x z : Rn n => (1 + ⟨x, z⟩) ^ d) (fun x => monomial_features (S n) d (with_one x)) /\
+  is_feature_map (fun x z : Rn n => (1 + ⟨x, z⟩) ^ d)
+    (fun x => monomial_features (S n) d (with_one x)) /\
   length (exponents (S n) d) = choose (n + d) d.
 Proof.
   destruct (homogeneous_features (S n) d) as [Hfeatures ->]. split; [|f_equal; lia].

@@ -62,7 +62,8 @@ Qed.
 
 Example tf_idf_invariance_example : satisfiable (@tf_idf_invariance).
 Proof.
-  exists [[0; 1]; [0]]%nat, 2, 10, [0; 1]%nat, [1; 0]%nat, 1%nat. repeat split; (lra || constructor).
+  exists [[0; 1]; [0]]%nat, 2, 10, [0; 1]%nat, [1; 0]%nat, 1%nat.
+  repeat split; (lra || constructor).
 Qed.
 
 (** The vector has length 1 or 0, and a word that is in every document weighs nothing.
@@ -87,7 +88,10 @@ Proof.
 Qed.
 
 Example tf_idf_weights_example : satisfiable (@tf_idf_weights).
-Proof. exists [[0; 1]; [0]]%nat, 2, [0; 1]%nat, 0%nat. repeat split; [easy|]. intros d [<- | [<- | []]]; now left. Qed.
+Proof.
+  exists [[0; 1]; [0]]%nat, 2, [0; 1]%nat, 0%nat.
+  repeat split; [easy|]. intros d [<- | [<- | []]]; now left.
+Qed.
 
 (** The product of sparse vectors, by merging their entries, is the dense one.
 

@@ -57,7 +57,8 @@ Section Construction.
     exists m, In m (moves points R2 gamma) /\ ‖u ⊖ m‖² <= ‖u‖² - drop.
   Proof.
     destruct (search points (fun x => at_most (gamma / 2) (Rabs ⟨u, x⟩)))
-      as [(x & Hx & Hfar%at_most_true) | Hnear]; [right | left; intros; now apply at_most_false, Hnear].
+      as [(x & Hx & Hfar%at_most_true) | Hnear];
+        [right | left; intros; now apply at_most_false, Hnear].
     set (t := gamma / (2 * R2)). assert (Ht : 0 < t) by (apply Rdiv_lt_0_compat; lra).
     assert (Hdrop : drop = t * gamma - t * t * R2) by (unfold drop, t; field; lra).
     assert (t * t * ‖x‖² <= t * t * R2) by (apply Rmult_le_compat_l; auto using square_nonneg).
@@ -110,7 +111,8 @@ Proof. exists Line, [1], 1, (1 / 2), 16%nat, 1. calculate. Qed.
     Proof idea: by cases.
 
     @claim margin-cover: Clipping scores to [−γ, γ] never increases a distance. *)
-Theorem clipping_contracts gamma s t : 0 <= gamma -> Rabs (clip gamma s - clip gamma t) <= Rabs (s - t).
+Theorem clipping_contracts gamma s t :
+  0 <= gamma -> Rabs (clip gamma s - clip gamma t) <= Rabs (s - t).
 Proof.
   intros Hgamma. unfold clip, Rmin. destruct (Rle_dec gamma s), (Rle_dec gamma t); by_cases; lra.
 Qed.
@@ -127,7 +129,9 @@ Proof. exists 1, 2, 0. calculate. Qed.
 Theorem cover_transfer {V : Space} (points : list V) gamma u h x y :
   close points gamma u h -> In x points -> is_label y ->
   (gamma <= y * ⟨u, x⟩ -> gamma / 2 < y * ⟨h, x⟩) /\ (y * ⟨u, x⟩ <= 0 -> y * ⟨h, x⟩ < gamma / 2).
-Proof. intros Hclose Hx Hy. generalize (Hclose x Hx). expand. destruct Hy as [-> | ->]; by_cases; lra. Qed.
+Proof.
+  intros Hclose Hx Hy. generalize (Hclose x Hx). expand. destruct Hy as [-> | ->]; by_cases; lra.
+Qed.
 
 Example cover_transfer_example : satisfiable (@cover_transfer).
 Proof. exists Line, [1], 1, 1, (3 / 4), 1, 1. calculate. Qed.

@@ -46,7 +46,7 @@ Qed.
     opposite, has |⟨u, w⟩| ≥ d γ: the thresholds help at most one of the two.
 
     @claim fat-shattering: Points shattered with margin γ number at most R²/γ², with or without
-    per-point thresholds. The count of labellings by Sauer's lemma is not proved. *)
+    per-point thresholds. Its use with Sauer's lemma to count labellings is not proved. *)
 Theorem fat_shattering_bound {V : Space} d (x : nat -> V) r R2 gamma :
   0 < gamma -> 0 <= R2 -> (forall i, (i < d)%nat -> ‖x i‖² <= R2) -> fat_shattered d x r gamma ->
   INR d <= R2 / (gamma * gamma).

@@ -78,12 +78,14 @@ Theorem counts_are_updates m K y stream :
   let dual := dual_perceptron m K y in
   let updates := mistakes dual no_counts stream in
   let alpha := after dual no_counts stream in
-  ((forall i, alpha i = INR (count_occ Nat.eq_dec updates i)) /\ sum (seq 0 m) alpha = size updates) /\
+  ((forall i, alpha i = INR (count_occ Nat.eq_dec updates i)) /\
+   sum (seq 0 m) alpha = size updates) /\
   after dual no_counts updates = alpha.
 Proof.
   intros Hstream dual. split; [|apply only_mistakes_matter].
   apply (invariant dual (fun done alpha =>
-           (forall i, alpha i = INR (count_occ Nat.eq_dec done i)) /\ sum (seq 0 m) alpha = size done)).
+           (forall i, alpha i = INR (count_occ Nat.eq_dec done i)) /\
+           sum (seq 0 m) alpha = size done)).
   - split; [reflexivity | now apply sum_zero].
   - intros done alpha j Hj%Hstream [Hcounts Htotal] _. simpl. split.
     + intros i. rewrite count_occ_app, plus_INR, Hcounts. simpl.

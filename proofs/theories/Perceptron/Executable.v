@@ -152,6 +152,7 @@ Qed.
 
 Example dual_program_equals_primal_example : satisfiable (@dual_program_equals_primal).
 Proof.
-  exists (Rn 1), 1%nat, Linear, 1%Q, (as_vector 1), [Build_example _ 0 (Build_input [(O, 1%Q)] [] O) true].
+  exists (Rn 1), 1%nat, Linear, 1%Q, (as_vector 1),
+    [Build_example _ 0 (Build_input [(O, 1%Q)] [] O) true].
   repeat split. now intros e [<- | []].
 Qed.

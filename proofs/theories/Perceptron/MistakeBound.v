@@ -91,7 +91,9 @@ Qed.
 
 (** The unit vectors e₁ ... e₄, all positive, with γ = 1/2. They take exactly 4 updates. *)
 Example mistake_bound_example : satisfiable (@mistake_bound).
-Proof. exists (Rn 4), nat, (basis 4), (fun _ => 1), 1, (fun _ => 1 / 2), (1 / 2), (seq 0 4). calculate. Qed.
+Proof.
+  exists (Rn 4), nat, (basis 4), (fun _ => 1), 1, (fun _ => 1 / 2), (1 / 2), (seq 0 4). calculate.
+Qed.
 
 (** The bias is one more coordinate: the point (x, √c) and the weights (w, b/√c). *)
 Lemma bias_is_a_coordinate {V : Space} {E} (x : E -> V) y c stream :

@@ -34,7 +34,8 @@ Proof.
     destruct (mistakes L s sample) as [|e rest] eqn:Hpass; [left; now exists 0%nat|].
     destruct (IH (after L s sample)) as [[more Hclean] | Hmany].
     - left. exists (S more). unfold passes. simpl. now rewrite after_app.
-    - right. rewrite S_INR. unfold passes in *. simpl. rewrite mistakes_app, size_app, Hpass, size_cons.
+    - right. rewrite S_INR. unfold passes in *. simpl.
+      rewrite mistakes_app, size_app, Hpass, size_cons.
       pose proof (size_nonneg rest). lra. }
   destruct (exceeded bound) as [count Hcount]. specialize (Hbound count).
   destruct (H count start); [assumption | lra].

@@ -35,7 +35,9 @@ Lemma affine_const n c : affine n (fun _ => c).
 Proof. exists origin, c. intros a. expand. ring. Qed.
 
 Lemma affine_add n f g : affine n f -> affine n g -> affine n (fun a => f a + g a).
-Proof. intros (w & b & Hf) (v & c & Hg). exists (w ⊕ v), (b + c). intros a. rewrite Hf, Hg. expand. ring. Qed.
+Proof.
+  intros (w & b & Hf) (v & c & Hg). exists (w ⊕ v), (b + c). intros a. rewrite Hf, Hg. expand. ring.
+Qed.
 
 Lemma affine_scale n c f : affine n f -> affine n (fun a => c * f a).
 Proof. intros (w & b & Hf). exists (c ⊙ w), (c * b). intros a. rewrite Hf. expand. ring. Qed.
@@ -109,7 +111,8 @@ Proof.
             0 < sign (xorb p q) * (w 0%nat * indicator p + w 1%nat * indicator q + b)).
   { intros p q. generalize (Hseparates (input p q)). rewrite Hf. unfold parity, score. simpl.
     rewrite <- !seq_shift, !sum_map, !map_map, sum_zero by (intros; apply Rmult_0_r). simpl.
-    replace (fold_right _ _ _) with false by (generalize (seq 0 n); intros l; induction l as [|? ? IH]; simpl; now rewrite <- ?IH).
+    replace (fold_right _ _ _) with false
+      by (generalize (seq 0 n); intros l; induction l as [|? ? IH]; simpl; now rewrite <- ?IH).
     rewrite xorb_false_r. unfold corner. simpl. lra. }
   generalize (H false false) (H false true) (H true false) (H true true). simpl. lra.
 Qed.

@@ -12,7 +12,8 @@ Section AdaBoost.
 
   Definition wrong (h : I -> bool) (i : I) : bool := xorb (h i) (y i).
 
-  Definition weighted_error (D : I -> R) (h : I -> bool) : R := ∑ i ∈ sample, D i * indicator (wrong h i).
+  Definition weighted_error (D : I -> R) (h : I -> bool) : R :=
+    ∑ i ∈ sample, D i * indicator (wrong h i).
 
   (** Divide wrong examples' weights by 2ε, and the others by 2(1 - ε). *)
   Definition reweight (D : I -> R) (h : I -> bool) (i : I) : R :=
@@ -40,7 +41,8 @@ Section AdaBoost.
   Proof.
     intros Htotal Heps. set (eps := weighted_error D h) in *. split.
     - transitivity (eps * / (2 * eps)); [|field; lra]. unfold eps at 1, weighted_error.
-      rewrite <- sum_scale_r. termwise. unfold reweight. fold eps. destruct (wrong h i); simpl; field; lra.
+      rewrite <- sum_scale_r. termwise. unfold reweight.
+      fold eps. destruct (wrong h i); simpl; field; lra.
     - transitivity (eps * (/ (2 * eps) - / (2 * (1 - eps))) + sum sample D * / (2 * (1 - eps)));
         [|rewrite Htotal; field; lra].
       unfold eps at 1, weighted_error. rewrite <- !sum_scale_r, <- sum_add. termwise.
@@ -129,7 +131,8 @@ Proof. exists nat, (seq 0 3), (Nat.eqb 0), (fun _ => 1 / 3), [fun _ => false]. c
     @claim boosting-linear-separator: After reweighting, h_t has error exactly 1/2. *)
 Theorem reweighting_neutralises {I} (sample : list I) y D h :
   sum sample D = 1 -> 0 < weighted_error sample y D h < 1 ->
-  weighted_error sample y (reweight sample y D h) h = 1 / 2 /\ sum sample (reweight sample y D h) = 1.
+  weighted_error sample y (reweight sample y D h) h = 1 / 2 /\
+  sum sample (reweight sample y D h) = 1.
 Proof. apply reweight_halves. Qed.
 
 Example reweighting_neutralises_example : satisfiable (@reweighting_neutralises).

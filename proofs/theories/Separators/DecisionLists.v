@@ -33,7 +33,8 @@ Section Definitions.
 End Definitions.
 
 (** In a k-decision list, a test is a conjunction of at most k literals. *)
-Definition all_hold (a : assignment) (conjunction : list literal) : bool := forallb (holds a) conjunction.
+Definition all_hold (a : assignment) (conjunction : list literal) : bool :=
+  forallb (holds a) conjunction.
 
 (** The features of (1 + ⟨x, z⟩)^k that are simplest to name: all ordered products of k coordinates
     of (1, x). *)
@@ -71,10 +72,13 @@ Qed.
 Lemma degree_times_affine n k f g h :
   affine n f -> of_degree n k g -> (forall a, h a = f a * g a) -> of_degree n (S k) h.
 Proof.
-  intros (v & b & Hf) (w & Hg) Hh. set (v' := (fun j => match j with O => b | S i => v i end) : Rn (S n)).
+  intros (v & b & Hf) (w & Hg) Hh.
+  set (v' := (fun j => match j with O => b | S i => v i end) : Rn (S n)).
   exists (fun t => v' (hd 0%nat t) * w (tl t)). intros a.
-  rewrite (inner_words n k _ _ v' (with_one (corner n a)) w (product_features n k (corner n a))) by easy.
-  rewrite Hh, Hf, Hg. f_equal. unfold score. cbn [inner Rn Coordinates]. rewrite sum_first. simpl. ring.
+  rewrite (inner_words n k _ _ v' (with_one (corner n a)) w (product_features n k (corner n a)))
+    by easy.
+  rewrite Hh, Hf, Hg. f_equal. unfold score.
+  cbn [inner Rn Coordinates]. rewrite sum_first. simpl. ring.
 Qed.
 
 Lemma degree_const n k c : of_degree n k (fun _ => c).
@@ -87,7 +91,8 @@ Lemma degree_conjunction n conjunction : forall k,
   over n conjunction -> (length conjunction <= k)%nat ->
   of_degree n k (fun a => indicator (all_hold a conjunction)).
 Proof.
-  unfold over. induction conjunction as [|l rest IH]; intros k Hover Hk; [apply (degree_const n k 1)|].
+  unfold over.
+  induction conjunction as [|l rest IH]; intros k Hover Hk; [apply (degree_const n k 1)|].
   destruct k as [|k]; simpl in Hk; [lia|].
   eapply degree_times_affine; [apply (affine_literal n l) | apply (IH k) |];
     auto using in_eq, in_cons with arith.
@@ -142,6 +147,7 @@ Qed.
 (** XOR is a 2-decision list. *)
 Example k_decision_list_separator_example : satisfiable (@k_decision_list_separator).
 Proof.
-  exists 2%nat, 2%nat, false, [([(0, true); (1, false)], true); ([(0, false); (1, true)], true)]%nat.
+  exists 2%nat, 2%nat, false,
+    [([(0, true); (1, false)], true); ([(0, false); (1, true)], true)]%nat.
   split; [|trivial]. intros c [<- | [<- | []]]; calculate.
 Qed.

@@ -22,7 +22,8 @@ Lemma dependence n : forall (l : list nat) (x : nat -> nat -> R),
   exists c, (exists i, In i l /\ c i <> 0) /\ forall j, (j < n)%nat -> ∑ i ∈ l, c i * x i j = 0.
 Proof.
   induction n as [|n IH]; intros l x Hdistinct Hmany.
-  { destruct l as [|i l]; [easy|]. exists (fun _ => 1). split; [exists i; simpl; auto with real | lia]. }
+  { destruct l as [|i l]; [easy|]. exists (fun _ => 1).
+    split; [exists i; simpl; auto with real | lia]. }
   destruct (search l (fun i => if Req_EM_T (x i n) 0 then false else true))
     as [(p & Hp & Hpivot) | Hzero].
   - (* Row p has a pivot: eliminate coordinate n from the others, then solve for c_p. *)
@@ -35,14 +36,16 @@ Proof.
     assert (Hothers : forall k, In k others -> c' k = c k)
       by (intros k Hk; unfold c'; destruct (Nat.eq_dec k p); congruence).
     exists c'. split.
-    + exists i. rewrite Hothers by assumption. unfold others in Hi. rewrite in_app_iff in *. simpl. tauto.
+    + exists i. rewrite Hothers by assumption. unfold others in Hi.
+      rewrite in_app_iff in *. simpl. tauto.
     + intros j Hj. transitivity (∑ k ∈ others, c' k * x k j + c' p * x p j);
         [unfold others; rewrite !sum_app; simpl; ring|].
       transitivity (∑ k ∈ others, c k * (x k j - x k n / x p n * x p j)).
       * unfold c' at 2. destruct (Nat.eq_dec p p); [|easy].
         rewrite <- Ropp_mult_distr_l, <- sum_scale_r. refine (eq_trans (eq_sym (sum_sub _ _ _)) _).
         termwise. rewrite Hothers by assumption. ring.
-      * destruct (Nat.eq_dec j n) as [-> | Hne]; [apply sum_zero; intros; now field | apply Hc; lia].
+      * destruct (Nat.eq_dec j n)
+          as [-> | Hne]; [apply sum_zero; intros; now field | apply Hc; lia].
   - (* Coordinate n is 0 throughout. *)
     destruct (IH l x Hdistinct) as (c & Hnontrivial & Hc); [lia|]. exists c. split; [assumption|].
     intros j Hj. destruct (Nat.eq_dec j n) as [-> | Hne]; [|apply Hc; lia].
@@ -85,7 +88,8 @@ Proof.
   - exists (basis n). intros y Hy. exists y, 0. split; [reflexivity|]. intros i Hi%in_range.
     unfold score. rewrite inner_sym, inner_basis by assumption. destruct (Hy i) as [-> | ->]; lra.
   - intros m x Hm.
-    destruct (dependence n (seq 0 m) x (seq_NoDup _ _)) as (c & Hc & Hcancel); [now rewrite seq_length|].
+    destruct (dependence n (seq 0 m) x (seq_NoDup _ _))
+      as (c & Hc & Hcancel); [now rewrite seq_length|].
     apply (dependence_blocks n m _ x c Hc Hcancel). intros b ->. ring.
 Qed.
 

@@ -13,7 +13,8 @@ Section Definitions.
   (** The target: a monotone OR. *)
   Definition target (a : assignment) : bool := existsb a relevant.
 
-  Definition active_weight (w : nat -> R) (a : assignment) : R := ∑ j ∈ seq 0 n, w j * indicator (a j).
+  Definition active_weight (w : nat -> R) (a : assignment) : R :=
+    ∑ j ∈ seq 0 n, w j * indicator (a j).
 
   (** Predict + when ⟨w, x⟩ ≥ n. Double the active weights after a false negative (a promotion),
       and halve them after a false positive (a demotion). *)
@@ -22,7 +23,8 @@ Section Definitions.
        update w a := fun j => if a j then (if target a then 2 * w j else w j / 2) else w j |}.
 
   Definition promotions (done : list assignment) : nat := length (filter target done).
-  Definition demotions (done : list assignment) : nat := length (filter (fun a => negb (target a)) done).
+  Definition demotions (done : list assignment) : nat :=
+    length (filter (fun a => negb (target a)) done).
 End Definitions.
 
 Definition all_ones : nat -> R := fun _ => 1.
@@ -34,8 +36,10 @@ Section Invariants.
   Let L := winnow n relevant.
 
   Lemma counts_after done a :
-    INR (promotions relevant (done ++ [a])) = INR (promotions relevant done) + indicator (target relevant a) /\
-    INR (demotions relevant (done ++ [a])) = INR (demotions relevant done) + (1 - indicator (target relevant a)).
+    INR (promotions relevant (done ++ [a]))
+    = INR (promotions relevant done) + indicator (target relevant a) /\
+    INR (demotions relevant (done ++ [a]))
+    = INR (demotions relevant done) + (1 - indicator (target relevant a)).
   Proof.
     unfold promotions, demotions. rewrite !filter_app, !app_length, !plus_INR. simpl.
     destruct (target relevant a); simpl; lra.
@@ -96,7 +100,8 @@ Section Invariants.
       rewrite sum_add. apply Rplus_le_compat; [assumption|].
       destruct (target relevant a) eqn:Htarget; [|apply sum_nonneg; intros; apply indicator_range].
       apply existsb_exists in Htarget as (j & Hj & <-).
-      apply (term_le_sum _ (fun j => indicator (a j))); [intros; apply indicator_range | assumption].
+      apply (term_le_sum _ (fun j => indicator (a j)));
+        [intros; apply indicator_range | assumption].
   Qed.
 End Invariants.
 
@@ -117,7 +122,8 @@ Theorem winnow_mistake_bound n relevant stream :
    length done <= 3 * (length relevant * Nat.log2_up n) + 1)%nat.
 Proof.
   intros Hn Hrange done.
-  destruct (relevant_weights n relevant stream (Nat.log2_up n) Hrange) as (Hpositive & k & Hk & Hcount).
+  destruct (relevant_weights n relevant stream (Nat.log2_up n) Hrange)
+    as (Hpositive & k & Hk & Hcount).
   { change 2 with (INR 2). rewrite <- pow_INR. now apply le_INR, Nat.log2_up_le_pow2. }
   assert (Hpromotions : (promotions relevant done <= length relevant * Nat.log2_up n)%nat).
   { apply INR_le, (Rle_trans _ _ _ Hcount). rewrite mult_INR. fold (size relevant).

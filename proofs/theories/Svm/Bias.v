@@ -88,3 +88,18 @@ Qed.
 (** With C = 1 on (0, -) and (1, +), every b in [-1, 0] is optimal. *)
 Example bias_interval_example : satisfiable (@bias_interval).
 Proof. exists Line, bool, (two_points (Finite 1)), (fun _ => 1), (-1), 0. calculate. Qed.
+
+(** The soft margin's bias need not be unique: with C = 1 on (0, -) and (1, +), w = 1 is optimal
+    with every b in [-1, 0].
+
+    Proof idea: α = (1, 1) meets the KKT conditions with each of them.
+
+    @claim svm-uniqueness: The soft margin's bias need not be unique. *)
+Theorem soft_bias_not_unique b : -1 <= b <= 0 -> optimal (two_points (Finite 1)) 1 b.
+Proof.
+  intros Hb. replace 1 with (weights (two_points (Finite 1)) (fun _ => 1)) at 2 by calculate.
+  apply (kkt_optimal (two_points (Finite 1))); calculate.
+Qed.
+
+Example soft_bias_not_unique_example : satisfiable (@soft_bias_not_unique).
+Proof. exists (-1 / 2). calculate. Qed.

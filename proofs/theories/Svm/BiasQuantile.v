@@ -30,7 +30,8 @@ Section Quantile.
     intros HC Hcounted. unfold ramps. rewrite Rmult_minus_distr_r, <- sum_scale_r.
     enough (∑ i ∈ l, (C i * Rmax 0 (b - t i) + C i * indicator (counted i) * (b' - b))
             <= ∑ i ∈ l, C i * Rmax 0 (b' - t i)) by (rewrite sum_add in *; lra).
-    apply sum_le. intros i Hi%HC. specialize (Hcounted i). destruct (counted i); simpl; by_cases; nra.
+    apply sum_le. intros i Hi%HC. specialize (Hcounted i).
+    destruct (counted i); simpl; by_cases; nra.
   Qed.
 
   (** Up to the nearest other breakpoint, the function follows its tangents. *)
@@ -41,11 +42,13 @@ Section Quantile.
     destruct (positive_floor l (fun i => if Req_EM_T (t i) b then 1 else Rabs (t i - b)))
       as (d & Hd & Hnear); [intros i _; destruct (Req_EM_T _ _); by_cases; lra|].
     exists d. split; [assumption|]. unfold ramps, mass_up_to, mass_below. split.
-    - rewrite (sum_ext l _ (fun i => C i * Rmax 0 (b - t i) + C i * indicator (at_most (t i) b) * d)).
+    - rewrite (sum_ext l _ (fun i => C i * Rmax 0 (b - t i)
+                                     + C i * indicator (at_most (t i) b) * d)).
       + rewrite sum_add, sum_scale_r. ring.
       + intros i Hi. rewrite Rmult_assoc, <- Rmult_plus_distr_l. f_equal. generalize (Hnear i Hi).
         destruct (Req_EM_T _ _), (at_most_spec (t i) b); simpl; by_cases; lra.
-    - rewrite (sum_ext l _ (fun i => C i * Rmax 0 (b - t i) - C i * indicator (negb (at_most b (t i))) * d)).
+    - rewrite (sum_ext l _ (fun i => C i * Rmax 0 (b - t i)
+                                     - C i * indicator (negb (at_most b (t i))) * d)).
       + rewrite sum_sub, sum_scale_r. ring.
       + intros i Hi. rewrite Rmult_assoc, <- Rmult_minus_distr_l. f_equal. generalize (Hnear i Hi).
         destruct (Req_EM_T _ _), (at_most_spec b (t i)); simpl; by_cases; lra.
@@ -57,7 +60,8 @@ Section Quantile.
     intros HC. split.
     - intros Hleast. destruct (ramps_nearby b) as (d & Hd & Hright & Hleft).
       generalize (Hleast (b + d)) (Hleast (b - d)). rewrite Hright, Hleft. split; nra.
-    - unfold is_quantile, mass_below, mass_up_to. intros [Hbelow Hupto] b'. destruct (Rle_lt_dec b b').
+    - unfold is_quantile, mass_below, mass_up_to.
+      intros [Hbelow Hupto] b'. destruct (Rle_lt_dec b b').
       + eapply Rle_trans; [|apply (ramps_above_tangent b b' (fun i => at_most (t i) b) HC)]; [nra|].
         intros i. destruct (at_most_spec (t i) b); lra.
       + eapply Rle_trans; [|apply (ramps_above_tangent b b' (fun i => negb (at_most b (t i))) HC)];
@@ -86,13 +90,15 @@ Proof.
   assert (Hfeasible : forall beta, feasible P w beta).
   { split; [congruence | intros i Hi; now rewrite HC]. }
   assert (Hprimal : forall beta, primal P w beta
-            = ‖w‖² / 2 + (ramps (rows P) C t level beta + ∑ i ∈ rows P, C i * ((1 + label P i) / 2) * t i)).
+            = ‖w‖² / 2 + (ramps (rows P) C t level beta
+                          + ∑ i ∈ rows P, C i * ((1 + label P i) / 2) * t i)).
   { intros beta. unfold primal, bias_penalty, ramps, level. rewrite Hbias, Rplus_0_r. f_equal.
     rewrite <- sum_scale_r, <- sum_sub, <- sum_add. apply sum_ext. intros i Hi.
     rewrite HC, Hloss by assumption. unfold penalty, hinge, margin, score, t.
     set (s := ⟨w, point P i⟩).
     replace (Rmax 0 (1 - _))
-      with (Rmax 0 (beta - (label P i - s)) - (1 + label P i) / 2 * (beta - (label P i - s))); [ring|].
+      with (Rmax 0 (beta - (label P i - s)) - (1 + label P i) / 2 * (beta - (label P i - s)));
+        [ring|].
     destruct (HP i Hi) as [[-> | ->] _]; by_cases; lra. }
   split.
   - intros [_ Hleast] beta. generalize (Hleast w beta (Hfeasible beta)). rewrite !Hprimal. lra.

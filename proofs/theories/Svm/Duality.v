@@ -154,6 +154,29 @@ Proof.
   apply (kkt_optimal (two_points Infinite)); calculate.
 Qed.
 
+(** Once one KKT point is known, the KKT conditions describe all the optima of the form (w(α), b)
+    whose α is optimal for the dual.
+
+    Proof idea: both optimal values equal that of the known point, so the gap is 0.
+
+    @claim svm-support-vectors: If the problem has any KKT point, then every optimal pair with
+    w = Σαyx meets the KKT conditions. *)
+Theorem optimal_pair_is_kkt {V I} (P : problem V I) known known_b alpha b :
+  well_posed P -> kkt P known known_b ->
+  optimal P (weights P alpha) b -> dual_feasible P alpha -> dual P known <= dual P alpha ->
+  kkt P alpha b.
+Proof.
+  intros HP ([Hknown _] & Hvalue & _)%kkt_optimal [Hw Hbest] Halpha Hdual; [|assumption].
+  apply kkt_iff_no_gap; [assumption|]. do 2 (split; [assumption|]).
+  pose proof (Hbest _ _ Hknown). pose proof (weak_duality P alpha _ _ HP Hw Halpha). lra.
+Qed.
+
+Example optimal_pair_is_kkt_example : satisfiable (@optimal_pair_is_kkt).
+Proof.
+  exists Line, bool, (two_points Infinite), (fun _ => 2), (-1), (fun _ => 2), (-1).
+  do 2 (split; [calculate|]). split; [apply kkt_optimal|]; calculate.
+Qed.
+
 (** At a KKT point under hinge loss, ∑α = ‖w‖² + ∑ C_i ξ_i (plus b² if the bias is penalised).
 
     Proof idea: rearrange P = D.

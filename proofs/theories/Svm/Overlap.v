@@ -26,7 +26,7 @@ Definition xor_problem : problem Plane (R * R) :=
     Proof idea: the λ-average of the margins is 0, yet each of them would be at least 1.
 
     @claim lp-separability: Weights λ ≥ 0 with Σλ = 1, Σλyx = 0 (and Σλy = 0 with a bias) prove that
-    y·f(x) ≥ 1 is infeasible. That they always exist for inseparable data is not proved. *)
+    y·f(x) ≥ 1 is infeasible. *)
 Theorem overlap_sound {V I} (P : problem V I) lambda w b : overlap P lambda -> ~ feasible P w b.
 Proof.
   intros (Hlambda & Htotal & Hbalance & Hcancel) [Hb Hm].
@@ -42,7 +42,9 @@ Lemma xor_overlap : overlap xor_problem (fun _ => 1 / 4).
 Proof. calculate. Qed.
 
 Example overlap_sound_example : satisfiable (@overlap_sound).
-Proof. exists Plane, (R * R)%type, xor_problem, (fun _ => 1 / 4), (1, 1), 0. auto using xor_overlap. Qed.
+Proof.
+  exists Plane, (R * R)%type, xor_problem, (fun _ => 1 / 4), (1, 1), 0. auto using xor_overlap.
+Qed.
 
 (** Along a certificate the dual is unbounded: t λ is feasible and has the value t.
 

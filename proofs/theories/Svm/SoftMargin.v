@@ -105,7 +105,8 @@ Qed.
 
 Example support_vectors_suffice_example : satisfiable (@support_vectors_suffice).
 Proof.
-  exists Line, nat, (Build_problem Line nat [1; 2]%nat INR (fun _ => 1) (fun _ => Infinite) NoBias Hinge),
+  exists Line, nat,
+    (Build_problem Line nat [1; 2]%nat INR (fun _ => 1) (fun _ => Infinite) NoBias Hinge),
     (delta 1), 0.
   calculate.
 Qed.

@@ -1,0 +1,51 @@
+"""Run the programs that are extracted from Coq."""
+
+import json
+import subprocess
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from svmref import NotSeparable, solve
+from svmref.formats.certificates import certificate_text
+
+PROOFS = Path(__file__).resolve().parent.parent
+RECHECK = PROOFS / "_build" / "recheck"
+PROBE = PROOFS / "_build" / "probe"
+
+_STATUS = {0: "accepted", 1: "rejected", 2: "bad input", 3: "inconclusive"}
+
+
+@dataclass(frozen=True)
+class Answer:
+    status: str
+    reason: str
+
+
+def recheck(certificate):
+    """The proved checker's answer to a document, or to a file's bytes."""
+    data = certificate if isinstance(certificate, bytes) else json.dumps(certificate).encode()
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "c.json").write_bytes(data)
+        result = subprocess.run([RECHECK, "c.json"], cwd=folder, capture_output=True, text=True)
+    assert result.stderr == ""
+    _, status, reason = result.stdout.rstrip("\n").split(": ", 2)
+    assert status == _STATUS[result.returncode]
+    return Answer(status, reason)
+
+
+def probe(**question):
+    """The answer of extraction/probe.ml."""
+    return json.loads(subprocess.check_output([PROBE], input=json.dumps(question), text=True))
+
+
+def document_of(certificate):
+    return json.loads(certificate_text(certificate))
+
+
+def solved(problem, *, exact=True):
+    """The certificate that the Python finds, of an optimum or of inseparability."""
+    try:
+        return solve(problem, exact=exact).certificate
+    except NotSeparable as error:
+        return error.certificate

@@ -1,0 +1,53 @@
+"""The proved checker confirms the answers that the conformance suite relies on."""
+
+import subprocess
+
+import numpy as np
+import pytest
+
+from proofs.bridge.programs import PROOFS, document_of, recheck, solved
+from svmref import Problem, Undecided
+from svmref.cli.app import run
+from svmref.conformance.cases import fixed_cases
+from svmref.kernels import Precomputed
+
+PROBLEMS = {
+    case.id: task
+    for case in fixed_cases()
+    if isinstance(task := case.task(), Problem) and task.kernel.is_rational
+}
+
+
+def test_there_are_cases_to_confirm():
+    assert len(PROBLEMS) > 200
+
+
+@pytest.mark.parametrize("case_id", PROBLEMS)
+def test_the_exact_certificate_is_accepted(case_id):
+    problem = PROBLEMS[case_id]
+    try:
+        certificate = solved(problem)
+    except Undecided:
+        # A matrix that is PSD only after a shift has no exact optimum of its own.
+        certificate = solved(problem, exact=None)
+        assert problem.kernel == Precomputed()
+        assert certificate.problem.shift > 0
+    answer = recheck(document_of(certificate))
+    assert answer.status == "accepted", answer
+
+
+@pytest.mark.parametrize("flags", [["--exact"], [], ["--kernel", "polynomial", "--degree", "2"]])
+def test_the_documented_command_reads_what_solve_writes(tmp_path, flags):
+    random = np.random.default_rng(0)
+    X = random.uniform(-1, 1, size=(270, 13)).round(6)
+    y = np.sign(X[:, :4].sum(axis=1) + random.normal(size=270) / 2)
+    lines = (
+        f"{label:+.0f} " + " ".join(f"{j}:{value}" for j, value in enumerate(row, 1))
+        for label, row in zip(y, X, strict=True)
+    )
+    data, certificate = tmp_path / "data.txt", tmp_path / "certificate.json"
+    data.write_text("\n".join(lines))
+    assert run(["solve", str(data), *flags, "--certificate", str(certificate)]) == 0
+    result = subprocess.run([PROOFS / "recheck", certificate], capture_output=True, text=True)
+    assert result.returncode == 0, result
+    assert "accepted" in result.stdout
