@@ -180,6 +180,15 @@ def test_threads_do_not_disturb_each_others_precision():
     assert flint.ctx.prec == before
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_alpha_is_optimal_on_rows_whose_C_is_negligible(seed):
+    rng = np.random.default_rng(seed)
+    C = 10.0 ** rng.integers(-18, 2, 24)
+    problem = Problem(rng.normal(size=(24, 2)), np.resize([1, -1], 24), kernel=Gaussian(1), C=C)
+    optimum = solve(problem)
+    assert textbook.kkt_violation(problem, optimum.alpha, optimum.b) < 1e-6
+
+
 def test_sets_and_strings():
     assert solve(Problem([{1}, {2}], [-1, 1], kernel=Subsets(), C=INF)).objective == point(1)
     optimum = solve(Problem(["aa", "bb"], [-1, 1], kernel=Substrings(1), C=INF))

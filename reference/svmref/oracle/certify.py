@@ -6,15 +6,18 @@ import numpy as np
 
 from svmref.arithmetic.balls import Arithmetic
 from svmref.arithmetic.interval import Interval
-from svmref.arithmetic.rationals import Array, fraction_array
+from svmref.arithmetic.rationals import Array, float_array, fraction_array
 from svmref.errors import InvalidCertificate, NotSeparable
-from svmref.oracle.optimum import Optimum
+from svmref.oracle.optimum import Optimum, enclosure_of
 from svmref.problems.certificates import OptimumCertificate, OverlapCertificate
 from svmref.problems.problem import Problem
 from svmref.verify.biases import greatest_bias, least_bias
 from svmref.verify.certificates import require_claim, verify_certificate
 from svmref.verify.duality import imbalance
 from svmref.verify.enclosure import DualPoint, dual_point, enclose
+from svmref.verify.kkt import residuals, violations
+
+_KKT_TOLERANCE = Fraction(1, 10**6)
 
 
 def certify(
@@ -35,6 +38,16 @@ def certify(
 def is_within(objective: Interval, rtol: Fraction) -> bool:
     """Whether hi − lo ≤ rtol·lo."""
     return objective.width <= rtol * objective.lo
+
+
+def meets_kkt(optimum: Optimum) -> bool:
+    """Whether every row's α is near optimal. A row with a negligible C does not show in the gap."""
+    problem, alpha = optimum.problem, optimum.alpha
+    if not np.isfinite(alpha).all():
+        return False
+    residual = residuals(problem, alpha, enclosure_of(optimum).margins)
+    broken = violations(residual, may_rise=alpha < float_array(problem.caps), may_fall=alpha > 0)
+    return broken.max().lo <= _KKT_TOLERANCE
 
 
 def not_separable(problem: Problem, ray: Array) -> NotSeparable:

@@ -12,7 +12,7 @@ from svmref.arithmetic.rationals import Array, float_array, objects, rational
 from svmref.kernels import Linear
 from svmref.kernels.pairs import DiagonalPairs
 from svmref.kernels.points import row_keys, take
-from svmref.oracle.certify import certify, not_separable
+from svmref.oracle.certify import certify, meets_kkt, not_separable
 from svmref.oracle.optimum import Optimum, enclosure_of
 from svmref.problems.problem import Problem
 from svmref.solvers.active_set import Outcome, minimise
@@ -55,8 +55,7 @@ def rounded_optima(
     if problem.n <= _SMALL_ROWS and np.count_nonzero(start) >= _MIN_POLISHED_SUPPORT:
         start = polished(problem, start)
         optimum = certify(problem, feasible_floats(problem, start), BALLS, rtol)
-        caps = float_array(problem.caps)  # making Σαy 0 must take no α off its cap
-        if optimum and _is_sharp(optimum) and (optimum.alpha == caps)[start == caps].all():
+        if optimum is not None and _is_sharp(optimum) and meets_kkt(optimum):
             yield optimum
     bits = 64 + (rtol.denominator // rtol.numerator).bit_length()
     alpha = feasible_rationals(problem, start)
