@@ -41,11 +41,10 @@ class Dual(Generic[AnyGram]):
     def is_free(self, beta: Array) -> Array:
         return np.asarray((self.lower < beta) & (beta < self.upper))
 
-    def residuals(self, beta: Array, gradient: Array) -> Array:
+    def residuals(self, beta: Array, gradient: Array, free: Array) -> Array:
         """g + b, with the b that suits the free rows, or else lies between the two worst rows."""
         if self.total is None:
             return gradient
-        free = self.is_free(beta)
         if free.any():
             return np.asarray(gradient - np.median(gradient[free]))
         rising, falling = gradient[beta < self.upper], gradient[beta > self.lower]
@@ -59,11 +58,17 @@ class Dual(Generic[AnyGram]):
 
     def gap(self, beta: Array, gradient: Array) -> float:
         """Estimate the duality gap. Rescaling w caps the price of a low margin at about Σα."""
-        residuals, size = self.residuals(beta, gradient), np.abs(beta).sum()
+        residuals, size = self.residuals(beta, gradient, self.is_free(beta)), np.abs(beta).sum()
         room = np.where(residuals > 0, beta - self.lower, self.upper - beta)
-        shares = np.abs(residuals) * np.minimum(room, size + 1 / EPSILON)
+        reach = np.fmin(np.abs(residuals) / self.ridge, 1 / EPSILON)  # a ridge limits each move
+        by_rows = np.abs(residuals) @ np.minimum(room, reach)
         worst = max(self.violations(beta, residuals).max(), 0)
-        return float(shares.sum() if worst > 0.5 else min(shares.sum(), 2 * worst * size))
+        return float(by_rows if worst > 0.5 else min(by_rows, 2 * worst * size))
+
+    def is_settled(self, beta: Array, gradient: Array) -> bool:
+        """Whether the violations that are left are mere rounding."""
+        residuals = self.residuals(beta, gradient, self.is_free(beta))
+        return bool(self.violations(beta, residuals).max() <= 8 * self.noise(beta))
 
     def noise(self, beta: Array) -> float:
         """The rounding error to expect in a typical entry of the gradient."""

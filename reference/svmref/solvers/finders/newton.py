@@ -7,7 +7,7 @@ import numpy as np
 from scipy import linalg
 
 from svmref.arithmetic.rationals import Array
-from svmref.solvers.finders.dual import Dual
+from svmref.solvers.finders.dual import EPSILON, Dual
 from svmref.solvers.finders.grams import DenseGram, FactoredGram, Solve
 
 Solvable = Dual[DenseGram] | Dual[FactoredGram]
@@ -16,6 +16,7 @@ _MAX_STEPS = 30
 _MAX_SETBACKS = 3
 _DAMPINGS = (1e-13, 1e-10, 1e-7, 1e-4)
 _REUSE_FRACTION = 8
+_TOLERATED_NOISE = 1000
 
 
 def damped_inverse(dual: Solvable, rows: Array, extra: Array | float) -> Solve:
@@ -52,16 +53,15 @@ def polish(dual: Solvable, start: Array, pulse: Callable[[], None]) -> Array | N
             step = step or _newton_step(dual, base, free)
             beta += step(gradient, 0.0 if dual.total is None else dual.total - beta.sum())
             gradient = dual.gradient(beta)
-        residuals = dual.residuals(beta, gradient)
-        if free.any() and dual.total is not None:
-            residuals = gradient - np.median(gradient[free])
+        residuals = dual.residuals(beta, gradient, free)
         previous, error = error, np.abs(residuals[free]).max(initial=0)
         leaving = (beta < dual.lower) | (beta > dual.upper)
         entering = ~free & (dual.violations(beta, residuals) > 2 * error + dual.noise(beta))
         changes = int(np.count_nonzero(leaving | entering))
         if changes == 0:
             if error <= 4 * dual.noise(beta) or error > previous / 2:
-                return dual.balanced(beta)
+                accurate = error <= _TOLERATED_NOISE * (dual.noise(beta) + EPSILON)
+                return dual.balanced(beta) if accurate else None
             continue
         setbacks += changes >= fewest_changes
         if setbacks > _MAX_SETBACKS or changes > max(free.sum(), 8) or not np.isfinite(error):

@@ -14,6 +14,7 @@ from svmref.problems.problem import Problem
 from svmref.solvers.finders.dual import Dual
 from svmref.solvers.finders.grams import FactoredGram, Gram, with_constant
 from svmref.solvers.finders.kernel_rows import CACHE_ENTRIES, KernelRows
+from svmref.solvers.finders.twins import Twins, merge_twins
 from svmref.solvers.finders.working_sets import MAX_WORKING_ROWS, by_interior_point, improve
 from svmref.verify.float_scores import float_diagonal
 from svmref.verify.float_tables import dense_if_cheaper, float_tables, squared_norms
@@ -34,14 +35,14 @@ def find(problem: Problem, *, rtol: float, tick: Callable[[Array], None]) -> Ite
     It ends, after the best α that it has, when floats get no further; so it does on data that a
     hard margin cannot separate. `tick` is called often with the current α, and may raise.
     """
-    rows = np.flatnonzero(float_array(problem.costs) > 0)
-    position = _Position(rows, np.zeros(problem.n), tick)
-    if len(rows) == 0:
-        yield position.alpha
+    if not float_array(problem.costs).any():
+        yield np.zeros(problem.n)
         return
+    twins = merge_twins(problem)
+    position = _Position(twins, np.zeros(problem.n), tick)
     iterates = _iterates(problem, position, rtol)
     while (beta := _next_quietly(iterates)) is not None:
-        yield position.alpha_of(beta)
+        yield np.minimum(twins.alpha(beta), float_array(problem.caps))
 
 
 def _next_quietly(iterates: Iterator[Array]) -> Array | None:
@@ -53,19 +54,14 @@ def _next_quietly(iterates: Iterator[Array]) -> Array | None:
 
 @dataclass
 class _Position:
-    """Where the search stands. It runs on `rows`, those with C > 0."""
+    """Where the search stands."""
 
-    rows: Array
+    twins: Twins
     alpha: Array
     tick: Callable[[Array], None]
 
-    def alpha_of(self, beta: Array) -> Array:
-        alpha = np.zeros(len(self.alpha))
-        alpha[self.rows] = np.abs(beta)
-        return alpha
-
     def move(self, beta: Array) -> None:
-        self.alpha = self.alpha_of(beta)
+        self.alpha = self.twins.alpha(beta)
         self.pulse()
 
     def pulse(self) -> None:
@@ -74,17 +70,17 @@ class _Position:
 
 def _iterates(problem: Problem, position: _Position, rtol: float) -> Iterator[Array]:
     gram = _gram(problem, position)
-    dual = _dual(problem, position.rows, gram)
-    beta = np.zeros(len(position.rows))
+    dual = _dual(problem, position.twins, gram)
+    beta = np.zeros(len(position.twins.rows))
     if isinstance(gram, FactoredGram) and gram.factor.shape[1] <= min(
         len(beta), MAX_FACTOR_COLUMNS
     ):
-        beta = _solved_whole(_dual(problem, position.rows, gram), position)
+        beta = _solved_whole(_dual(problem, position.twins, gram), position)
     yield from _by_working_sets(dual, beta, position, rtol)
 
 
 def _solved_whole(dual: Dual[FactoredGram], position: _Position) -> Array:
-    zero = np.zeros(len(position.rows))
+    zero = np.zeros(len(position.twins.rows))
     return by_interior_point(dual, zero, position.move)
 
 
@@ -119,10 +115,12 @@ def _by_working_sets(
         idle = 0 if risen or gap < 0.9 * best_gap else idle + 1
         if risen or gap < best_gap:
             best, best_gap, best_value = beta, gap, max(value, best_value)
-        if gap <= goal * value and gap < offered:
+        if gap < offered and (gap <= goal * value or dual.is_settled(beta, gradient)):
             yield beta
             goal, offered = goal / 16, gap / 4
-            gradient = dual.gradient(beta)
+            gradient = dual.gradient(beta)  # sheds the rounding that its updates have gathered
+            if dual.is_settled(beta, gradient):
+                return
         beta, gradient, stiff = improve(dual, beta, gradient, position.pulse)
         if stiff and may_restart and dual.noise(beta) <= _HOPELESS_NOISE:
             beta, gradient = _restarted_at_low_rank(dual, beta, gradient, position)
@@ -131,16 +129,17 @@ def _by_working_sets(
         yield best
 
 
-def _dual(problem: Problem, rows: Array, gram: SomeGram) -> Dual[SomeGram]:
-    y, caps = problem.y[rows].astype(np.float64), float_array(problem.caps)[rows]
-    ridge = 0.5 / float_array(problem.costs)[rows] if problem.loss != "hinge" else 0 * y
+def _dual(problem: Problem, twins: Twins, gram: SomeGram) -> Dual[SomeGram]:
+    y = problem.y[twins.rows].astype(np.float64)
+    caps = twins.costs if problem.loss == "hinge" else np.inf
+    ridge = np.zeros(len(y)) if problem.loss == "hinge" else 0.5 / twins.costs
     lower, upper = np.where(y > 0, 0.0, -caps), np.where(y > 0, caps, 0.0)
     return Dual(gram, ridge, y, lower, upper, 0.0 if problem.bias == "free" else None)
 
 
 def _gram(problem: Problem, position: _Position) -> Gram:
     kernel = problem.kernel
-    points: Any = take(problem.points, position.rows)
+    points: Any = take(problem.points, position.twins.rows)
     if kernel.domain == "vectors":
         points = float_array(points) if isinstance(points, np.ndarray) else points
         (points,) = dense_if_cheaper(*float_tables(points))

@@ -28,8 +28,9 @@ def improve(
 
     Far from the optimum a round only cuts the violations; near it, it solves fully.
     """
-    residuals = dual.residuals(beta, gradient)
-    violations, free = dual.violations(beta, residuals), dual.is_free(beta)
+    free = dual.is_free(beta)
+    residuals = dual.residuals(beta, gradient, free)
+    violations = dual.violations(beta, residuals)
     worst = violations.max()
     newcomers = max(_NEWCOMERS, int(free.sum()) // 2)
     crowded = free.sum() + _NEWCOMERS > MAX_WORKING_ROWS
