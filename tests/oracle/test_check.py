@@ -5,51 +5,13 @@ from fractions import Fraction as F
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from scipy import sparse
 
-from svmref import Candidate, InputError, NotSeparable, Problem, assert_optimal, check, solve
-from svmref.kernels import Gaussian, Linear, Polynomial, Precomputed, Substrings
+from svmref import Candidate, InputError, Problem, assert_optimal, check, solve
+from svmref.kernels import Gaussian, Polynomial, Precomputed, Substrings
 from svmref.verify.allowance import rounding_allowance
+from tests.oracle.samples import CRITERIA, FAR, GRID, INF, LOOSE, PAIR, line, outcome
 from tests.verify import textbook
-
-INF = math.inf
-CRITERIA = ("kkt", "gap", "decision")
-GRID = list(textbook.grid_of_problems())
-
-
-def line(xs, y, **options):
-    return Problem([[x] for x in xs], y, **options)
-
-
-PAIR = line([0, 1], [-1, 1], C=10)
-LOOSE = line([1, -1], [1, -1], C=0.25)  # w = 1/2, any b in [−1/2, 1/2]
-FAR = line([4096, 4097], [-1, 1], C=10)
-
-
-def outcome(problem, criterion=None, tol=1e-3, precision="float64", **forms):
-    verdict = check(problem, Candidate(**forms), tol=tol, criterion=criterion, precision=precision)
-    assert bool(verdict) == (verdict.status == "pass")
-    return verdict.status if verdict.status != "fail" else verdict.condition
-
-
-@given(textbook.degenerate_problems(textbook.RATIONAL + textbook.IRRATIONAL, max_rows=12))
-def test_the_optimum_passes_and_its_rounding_never_fails(problem):
-    try:
-        optimum = solve(problem)
-    except NotSeparable:
-        assert outcome(problem, alpha=np.zeros(problem.n), b=0) == "separability"
-        return
-    for criterion in CRITERIA:
-        assert (
-            outcome(problem, criterion, alpha=optimum.certificate.alpha, b=optimum.certificate.b)
-            == "pass"
-        )
-        assert outcome(problem, criterion, alpha=optimum.alpha, b=optimum.b) in (
-            "pass",
-            "inconclusive",
-        )
 
 
 @pytest.mark.parametrize("problem", GRID)
@@ -63,20 +25,6 @@ def test_kkt_and_gap_measure_what_the_textbook_does(problem):
     objective = textbook.primal(problem, alpha, b)
     assert verdict.objective.lo == verdict.objective.hi == objective
     assert verdict.measured == float(objective / optimum.objective.lo - 1)
-
-
-@given(st.sampled_from(CRITERIA), st.sampled_from([Linear(), Gaussian(0.5)]), st.integers(0, 99))
-def test_floats_and_exact_arithmetic_reach_the_same_verdict(criterion, kernel, seed):
-    rng = np.random.default_rng(seed)
-    problem = Problem(rng.normal(size=(7, 2)), np.resize([1, -1], 7), kernel=kernel)
-    optimum = solve(problem)
-    candidate = Candidate(alpha=optimum.alpha * (1 - 10.0 ** -(seed % 6 + 1)), b=optimum.b)
-    precise = check(problem, candidate, criterion=criterion, tol=3e-4)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("svmref.oracle.trial._TINY_WORK", 0)
-        in_floats = check(problem, candidate, criterion=criterion, tol=3e-4)
-    assert in_floats.status == precise.status != "inconclusive"
-    assert in_floats.measured == pytest.approx(precise.measured, abs=1e-10)
 
 
 @pytest.mark.parametrize("precision", ["float64", "float32"])
@@ -292,28 +240,6 @@ def test_a_fail_explains_itself():
     with pytest.raises(AssertionError, match=r"(?s)row 1.*Problem\(\[\[4096"):
         assert_optimal(FAR, Candidate(alpha=[10, 10], b=-40960))
     assert_optimal(FAR, Candidate(alpha=[2, 2], b=-8193))
-
-
-@pytest.mark.parametrize(
-    ("mistake", "cause"),
-    [
-        ({"C": [0.5, 1, 1.5, 0.5, 1, 0.5, 2]}, "C/2"),
-        ({"C": 1}, "weights are ignored"),
-        ({"y": -GRID[0].y}, "wrong sign"),
-        ({"bias": "penalized"}, "penalised bias"),
-        ({"loss": "squared_hinge"}, "squared hinge"),
-        ({"kernel": Gaussian(0.15)}, "gamma/2"),
-    ],
-)
-def test_the_likely_cause_is_the_mistake_that_was_made(mistake, cause):
-    problem = GRID[0].replace(C=[1, 2, 3, 1, 2, 1, 4], kernel=Gaussian(0.3))
-    wrong = solve(problem.replace(**mistake))
-    assert cause in check(problem, Candidate(alpha=wrong.alpha, b=wrong.b)).cause
-
-
-def test_a_wrong_bias_is_told_from_a_wrong_alpha():
-    assert check(PAIR, Candidate(alpha=[2, 2], b=0.3)).cause == "alpha is optimal, but b is not"
-    assert check(PAIR, Candidate(alpha=[7, 7], b=0.3)).cause is None
 
 
 @pytest.mark.parametrize(

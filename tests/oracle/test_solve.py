@@ -24,14 +24,10 @@ from svmref import (
 from svmref.arithmetic.interval import point
 from svmref.kernels import Gaussian, Linear, Polynomial, Precomputed, Subsets, Substrings
 from svmref.oracle import solve as solve_module
+from tests.oracle.samples import INF, line
 from tests.verify import textbook
 
-INF = math.inf
 more_examples = settings(max_examples=3 * settings().max_examples)
-
-
-def line(xs, y, **options):
-    return Problem([[x] for x in xs], y, **options)
 
 
 def solved_or_refuted(problem, **options):
