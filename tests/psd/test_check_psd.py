@@ -12,7 +12,9 @@ from scipy import sparse
 from svmref import InputError, check_psd
 from svmref.arithmetic.rationals import fraction_array
 from svmref.kernels import Gaussian, Linear, Polynomial, Precomputed, Substrings
+from svmref.verify.cholesky import verified_singular
 from svmref.verify.elimination import eliminate
+from svmref.verify.psd import is_certainly_psd
 
 factors = arrays(int, st.tuples(st.integers(1, 6), st.integers(1, 6)), elements=st.integers(-4, 4))
 
@@ -54,6 +56,9 @@ def test_every_small_symmetric_matrix_is_decided_with_evidence(factor, data):
     "matrix",
     [
         [[-1]],
+        np.diag([1e5, -1]).astype(np.float32),
+        [[1e15, 0, 0], [0, 1, 2], [0, 2, 1.0]],
+        np.diag([1.0] * 58 + [1e20, -1e-6]),
         [[0, 1], [1, 0]],
         [[0.0, 1e-300], [1e-300, 0.0]],
         [[1, 1, 1], [1, 1, 2], [1, 2, 1]],
@@ -105,6 +110,16 @@ def test_a_large_singular_integer_matrix_is_factorised():
     assert check_psd(X @ X.T).factorisation.rank == 4
 
 
+def test_a_singular_matrix_of_high_rank_is_decided_by_its_rank():
+    X = np.random.default_rng(0).integers(-3, 4, (100, 80))
+    matrix = (X @ X.T).astype(float)
+    assert verified_singular(matrix)
+    assert is_certainly_psd(matrix, Fraction(0))
+    assert not verified_singular(matrix - 2 * np.outer(X[:, 0], X[:, 0]))
+    matrix[-1, -1] -= 2.0**-40
+    assert not verified_singular(matrix)
+
+
 def test_exact_work_stops_at_its_budget():
     matrix = Gaussian(0.1).gram(sample(12))
     assert eliminate(matrix, Fraction(0), budget=500) is None
@@ -112,7 +127,7 @@ def test_exact_work_stops_at_its_budget():
 
 
 def test_a_matrix_past_floats_and_the_budget_is_undecided():
-    X = np.random.default_rng(0).integers(-50, 50, (2000, 2))
+    X = np.random.default_rng(0).integers(-50, 50, (1900, 2))
     result = check_psd(X @ X.T)
     assert result.status == "undecided"
     assert not result
@@ -135,6 +150,11 @@ def test_a_matrix_past_floats_and_the_budget_is_undecided():
         (Gaussian(1e-3), sample(40, 1), "rounding"),
         (Substrings(2), ["abab", "ba", "x"], "psd"),
         (Precomputed(), [[1, 2], [2, 1]], "indefinite"),
+        (2 * Precomputed(), [[1, 5], [-5, 1]], "asymmetric"),
+        (Precomputed() + 1, [[1, 0], [0, 1]], "psd"),
+        (Precomputed(), [[1e15, 0, 0], [0, 1, 1], [0, -1, 1.0]], "asymmetric"),
+        (Precomputed(), [[1.0, 0, -1], [0, -1e-17, 0], [-1, 0, 1]], "rounding"),
+        (Precomputed(), [[Fraction(np.int64(2**40))]], "psd"),
         (Precomputed(), [[2, 1], [0, 2]], "asymmetric"),
         (Precomputed(), sample(9) @ sample(9).T, "rounding"),
     ],
@@ -149,12 +169,13 @@ def test_functions_and_kernels_on_a_sample(function, points, status):
         (([[1, 2, 3], [4, 5, 6]],), "square"),
         (([[1, 2], [3]],), "square"),
         (([],), "non-empty"),
-        (([[1.0, math.nan], [0.0, 1.0]],), r"\(0, 1\) is nan"),
+        (([[1.0, math.nan], [0.0, 1.0]],), r"\(0, 1\) must be finite"),
         ((np.array([[math.inf]]),), "finite"),
         (([["1"]],), "real number"),
         ((np.eye(2) * 1j,), "real number"),
         ((np.eye(2), [1, 2]), "sample"),
         ((min,), "sample"),
+        ((np.ma.masked_equal(np.eye(2), 0),), "masked"),
         ((min, 3), "sequence"),
         ((np.multiply, np.eye(2)), "real number"),
         ((sparse.eye_array(10**6),), "limit"),

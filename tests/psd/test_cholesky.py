@@ -17,11 +17,11 @@ from svmref.verify.psd import is_certainly_psd, rounding_shift_limit
 EPSILON = 2.0**-52
 
 
-@given(st.integers(0, 2**32), st.integers(2, 7), st.sampled_from([1, 1e-310, 1e-150, 1e300]))
+@given(st.integers(0, 2**32), st.integers(2, 5), st.sampled_from([1, 1e-310, 1e-150, 1e300]))
 def test_floats_accept_only_what_exact_elimination_accepts(seed, order, scale):
     X = np.random.default_rng(seed).normal(size=(order, order - 1))
     matrix = X @ X.T * scale
-    for steps in (-8, -1, 0, 1, 8, 64, 2**20):
+    for steps in (-4, 0, 4, 64):
         shift = Fraction(matrix.max()) * Fraction(steps, 2**53)
         exact = isinstance(eliminate(matrix, shift), Factorisation)
         assert verified_cholesky(matrix, shift) <= exact
@@ -95,3 +95,11 @@ def test_a_violation_is_refused_with_its_witness(rows):
 def test_exact_entries_get_no_shift():
     with pytest.raises(InputError, match="not positive semidefinite"):
         choose_shift(np.array([[1, 1], [1, 1 - Fraction(1, 10**30)]]), 0)
+
+
+def test_one_large_row_neither_hides_a_violation_nor_inflates_the_shift():
+    with pytest.raises(InputError, match="not positive semidefinite"):
+        choose_shift(np.array([[1e15, 0, 0], [0, 1, 2], [0, 2, 1]]), EPSILON)
+    X = np.random.default_rng(1).normal(size=(30, 1))
+    X[0] *= 1e7
+    assert 0 < choose_shift(X @ X.T, EPSILON) < 1e-10

@@ -5,12 +5,13 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from flint import arb, ctx
+from flint import arb
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from scipy import sparse
 
+from svmref.arithmetic.balls import working_precision
 from svmref.arithmetic.rationals import to_fmpq
 from svmref.kernels import Gaussian, Linear, Polynomial, Precomputed, Subsets, Substrings
 from svmref.kernels.pairs import BallPairs, ExactPairs
@@ -44,7 +45,7 @@ def assert_encloses(kernel, points, centres, coefficients):
     nearest = np.array([float(value) for value in coefficients])
     rounded = nearest.tolist() != list(coefficients)
     bounds = float_scores(kernel, points, centres, nearest, rounded=rounded)
-    with ctx.workprec(400):
+    with working_precision(400):
         truth = true_scores(kernel, points, centres, coefficients)
         for lo, value, hi in zip(bounds.lo.tolist(), truth, bounds.hi.tolist(), strict=True):
             assert to_fmpq(lo) <= value <= to_fmpq(hi)
@@ -160,7 +161,7 @@ def test_the_diagonal_is_bounded_closely_from_above(kernel, case):
     points = as_points(kernel, case[0])
     first = take(points, np.array([0]))
     bound = float(float_diagonal(kernel, points)[0])
-    with ctx.workprec(400):
+    with working_precision(400):
         (value,) = true_scores(kernel, first, first, [1])
         assert to_fmpq(bound * (1 - 1e-12) - 1e-300) <= value <= to_fmpq(bound)
 
@@ -196,7 +197,7 @@ def test_each_gaussian_value_is_within_its_stated_error(offset, columns):
     tiles = gaussian_tiles(0.4, X, X)
     values = tiles.values(slice(None), slice(None))
     allowed = values * (tiles.row_error[:, None] + tiles.column_error) + EXP_TAIL
-    with ctx.workprec(200):
+    with working_precision(200):
         truth = BallPairs(ExactPairs(X, X)).gaussian(0.4)
         assert all(abs(truth[at] - values[at]) <= allowed[at] for at in np.ndindex(30, 30))
 
@@ -207,7 +208,7 @@ def test_this_platforms_exp_is_twice_as_accurate_as_assumed():
     t = np.concatenate(
         [rng.uniform(EXP_FLOOR, 0, 20_000), -np.logspace(-320, 0, 999), reductions, [0, EXP_FLOOR]]
     )
-    with ctx.workprec(120):
+    with working_precision(120):
         for exponent, value in zip(t.tolist(), np.exp(t).tolist(), strict=True):
             assert abs(value / arb(exponent).exp() - 1) <= EXP_ERROR / 2
         assert arb(EXP_FLOOR).exp() + 2.0**-700 < EXP_TAIL

@@ -7,7 +7,16 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from svmref import Candidate, NotSeparable, Problem, Undecided, check, solve, verify_certificate
+from svmref import (
+    Candidate,
+    InputError,
+    NotSeparable,
+    Problem,
+    Undecided,
+    check,
+    solve,
+    verify_certificate,
+)
 from svmref.formats.certificates import certificate_text, parse_certificate
 from svmref.kernels import Gaussian, Linear, Precomputed
 from tests.scale.data import blobs
@@ -80,3 +89,38 @@ def test_check_never_holds_the_gram_matrix():
     finally:
         tracemalloc.stop()
     assert peak < 8 * problem.n * np.count_nonzero(optimum.alpha) / 5
+
+
+def test_a_weight_of_zero_is_settled():
+    X, y = blobs(160, 2)
+    assert solve(Problem(np.vstack([X, X]), np.append(y, -y))).margin is None
+    assert solve(Problem(np.vstack([X, X[::-1] / 2]), np.arange(320) % 10 > 0)).margin is None
+
+
+@pytest.mark.parametrize("loss", ["hinge", "squared_hinge"])
+def test_rows_whose_cost_is_negligible_get_an_optimal_alpha(loss):
+    C = 10.0 ** np.random.default_rng(0).integers(-14, 3, 320)
+    problem = Problem(*blobs(320, 2), C=C, loss=loss)
+    optimum = solve(problem)
+    assert check(problem, Candidate(alpha=optimum.alpha, b=optimum.b))
+
+
+def test_a_scaled_gram_matrix_is_not_separated_by_its_shift():
+    x = np.array([[0.1], [0.2], [0.3], [0.7]])
+    with pytest.raises(Undecided, match="hangs on rounding"):
+        solve(Problem(x @ x.T, [1, -1, 1, -1], kernel=1e20 * Precomputed(), C=math.inf))
+
+
+@pytest.mark.parametrize(
+    "options", [{"progress": 3}, {"exact": np.array([1, 2])}, {"time_limit": math.nan}]
+)
+def test_bad_options_are_refused(options):
+    with pytest.raises(InputError, match=next(iter(options))):
+        solve(Problem(*blobs(4, 1)), **options)
+
+
+def test_unusual_options_are_taken():
+    problem = Problem(*blobs(320, 2), kernel=Gaussian(1))
+    assert solve(problem, rtol=10**400, time_limit=math.inf).objective.lo > 0
+    with pytest.raises(Undecided, match="1e-09 s"):
+        solve(problem, time_limit=Fraction(1, 10**9))

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
+from statistics import median_low
 from typing import Any
 
 from numpy.typing import NDArray
 
 from svmref.errors import InputError, Undecided
 from svmref.verify.cholesky import diagonal_margin, verified_cholesky
-from svmref.verify.psd import decide, is_certainly_psd, largest_asymmetry, rounding_shift_limit
+from svmref.verify.psd import decide, is_certainly_psd, row_limits, worst_asymmetry
 
 _ROOM = 2
 """The certificate will be verified on other machines, whose BLAS rounds differently."""
@@ -20,9 +21,9 @@ def choose_shift(matrix: NDArray[Any], epsilon: float) -> Fraction:
     Raises InputError if K is no kernel matrix. Its witness is a pair (i, j) with K_ij ≠ K_ji,
     or a vector v with vᵀKv < 0.
     """
-    limit = rounding_shift_limit(matrix, epsilon)
-    pair, asymmetry = largest_asymmetry(matrix)
-    if pair is not None and asymmetry > limit:
+    limits = row_limits(matrix, epsilon)
+    pair, beyond_rounding = worst_asymmetry(matrix, limits)
+    if pair is not None and beyond_rounding:
         i, j = pair
         raise InputError(
             f"the precomputed matrix is not symmetric: K[{i}, {j}] and K[{j}, {i}] differ by more "
@@ -31,12 +32,14 @@ def choose_shift(matrix: NDArray[Any], epsilon: float) -> Fraction:
         )
     if is_certainly_psd(matrix, Fraction(0), room=_ROOM):
         return Fraction(0)
-    for shift in _powers_of_two(matrix, limit):
-        if verified_cholesky(matrix, shift, room=_ROOM):
-            return shift
-    result = decide(matrix, limit)
+    shifts = _powers_of_two(matrix, limits.max())
+    shift = next((s for s in shifts if verified_cholesky(matrix, s, room=_ROOM)), None)
+    if shift is not None and shift <= limits.min():
+        return shift
+    # The shift may be rounding for the large rows only, and hide a violation among the small.
+    result = decide(matrix, limits)
     if result:
-        return limit
+        return shift or Fraction(limits.max())
     if result.status == "undecided":
         raise Undecided(f"whether the precomputed matrix is a kernel is {result}")
     raise InputError(
@@ -47,11 +50,11 @@ def choose_shift(matrix: NDArray[Any], epsilon: float) -> Fraction:
 
 
 def _powers_of_two(matrix: NDArray[Any], limit: Fraction) -> Iterator[Fraction]:
-    """Rise from the margin that verified Cholesky needs to the limit."""
-    largest = Fraction(max(matrix.diagonal().tolist()))
-    least = largest * Fraction(_ROOM * diagonal_margin(len(matrix)))
-    if least <= 0:
+    """Rise from the margin that verified Cholesky needs on a typical row to the limit."""
+    positive = [entry for entry in matrix.diagonal().tolist() if entry > 0]
+    if not positive:
         return
+    least = Fraction(median_low(positive)) * Fraction(_ROOM * diagonal_margin(len(matrix)))
     shift = Fraction(2) ** (least.numerator.bit_length() - least.denominator.bit_length() + 1)
     while shift <= limit:
         yield shift

@@ -1,16 +1,17 @@
 """`solve`: search in the cheapest arithmetic that may do, certify, and escalate."""
 
+import math
 from collections.abc import Callable, Generator, Iterator
 from fractions import Fraction
 
 import numpy as np
 
 from svmref.arithmetic.balls import BALLS, FLOATS
-from svmref.arithmetic.rationals import Array, exact_sum, float_array, nearest_float, number
+from svmref.arithmetic.rationals import Array, float_array, is_infinite, nearest_float, number
 from svmref.errors import InputError, Interrupted, NotConverged, Undecided
 from svmref.kernels import Linear
 from svmref.kernels.points import GramRows
-from svmref.oracle.certify import certify, is_within
+from svmref.oracle.certify import certify, is_within, meets_kkt
 from svmref.oracle.optimum import Optimum
 from svmref.oracle.precise import (
     exact_is_cheap,
@@ -25,14 +26,15 @@ from svmref.solvers.finders import find
 from svmref.solvers.qp import dual_hessian, solve_qp
 from svmref.solvers.repair import feasible_floats, snapped
 from svmref.verify.scores import expansion_of
+from svmref.verify.shift import hangs_on_shift
 
 SMALL_ROWS = 300
 """Up to here cvxopt starts the search and rationals or balls finish it. Beyond, floats go first."""
 MAX_PRECISE_ENTRIES = 10_000_000
 """The most entries of Q that the search holds as rationals: about 2 GB."""
 _PRECISE_PAIRS_PER_SECOND = 100_000
-_SHIFT_EFFECT = Fraction(1, 1000)
-"""A shift that can move a margin by more than this may be what separates the data."""
+_FINISHED_ROWS = 1000
+_TIGHT = Fraction(1, 10**6)
 
 
 def solve(
@@ -59,15 +61,13 @@ def solve(
     """
     require_problem(problem)
     tolerance = _tolerance(problem, rtol, exact)
-    if time_limit is not None and number(time_limit, "time_limit") <= 0:
-        raise InputError(f"time_limit must be positive, not {time_limit}")
+    watch = _watch(time_limit, progress)
     problem = with_legal_kernel(problem)
     if exact and problem.shift > 0:
         raise Undecided(
             "the precomputed kernel is positive semidefinite only after a shift of "
             f"{nearest_float(problem.shift):.3g}, so it has no exact optimum of its own"
         )
-    watch = Watch(time_limit, progress)
     try:
         for optimum in _attempts(problem, tolerance, exact, watch):
             if optimum is not None and is_within(optimum.objective, tolerance):
@@ -75,7 +75,7 @@ def solve(
             watch.keep(optimum)
         reason = "the search ran out of precision"
     except OutOfTime:
-        reason = f"the time limit of {time_limit:g} s ran out"
+        reason = f"the time limit of {watch.time_limit:g} s ran out"
         _certify_latest(problem, watch)
     except Undecided as error:
         reason = str(error)
@@ -83,6 +83,8 @@ def solve(
         _certify_latest(problem, watch)
         raise Interrupted(best=watch.best) from None
     best = watch.best if watch.best and not _hangs_on_shift(watch.best) else None
+    if best is not None and tolerance > 0 and is_within(best.objective, tolerance):
+        return best
     known = f"; the objective is in {best.objective}" if best else ""
     raise Undecided(reason + known, best=best)
 
@@ -95,9 +97,20 @@ def with_legal_kernel(problem: Problem) -> Problem:
     return problem.shifted(choose_shift(points.matrix, points.epsilon))
 
 
+def _watch(time_limit: object, progress: Callable[[Progress], None] | None) -> Watch:
+    if progress is not None and not callable(progress):
+        raise InputError(f"progress must be a function, not {progress!r:.60}")
+    if time_limit is None or (isinstance(time_limit, float) and time_limit == math.inf):
+        return Watch(None, progress)
+    seconds = number(time_limit, "time_limit")
+    if seconds <= 0:
+        raise InputError(f"time_limit must be positive, not {time_limit}")
+    return Watch(nearest_float(seconds), progress)
+
+
 def _tolerance(problem: Problem, rtol: object, exact: object) -> Fraction:
     tolerance = Fraction(number(rtol, "rtol"))
-    if exact not in (True, False, None):
+    if not isinstance(exact, bool | np.bool_ | None):
         raise InputError(f"exact must be True, False or None, not {exact!r:.60}")
     if exact and not problem.kernel.is_rational:
         raise InputError("exact=True needs a rational kernel; a Gaussian's optimum is irrational")
@@ -120,9 +133,8 @@ def _attempts(
     _require_room(problem, start)
     # Rounding the kernel makes any data separable, so only exact arithmetic can refute that.
     maybe_inseparable = problem.is_hard.any() and not start.any()
-    if rational and (
-        rtol == 0 or maybe_inseparable or (exact is None and exact_is_cheap(problem, start))
-    ):
+    needs_exact = rtol == 0 or maybe_inseparable or _weight_is_unclear(watch.best)
+    if rational and (needs_exact or (exact is None and exact_is_cheap(problem, start))):
         watch.stage = "solving in rationals"
         yield exact_optimum(problem, start, watch.tick)
         return
@@ -136,19 +148,45 @@ def _in_floats(
 ) -> Generator[Optimum | None, None, Array]:
     """Certify what the finders offer, and return the α from which a finer search should start."""
     watch.stage = "searching in floats"
-    alpha = np.zeros(problem.n)
+    alpha, optimum = np.zeros(problem.n), None
     for found in find(problem, rtol=max(nearest_float(rtol), 1e-12), tick=watch.tick):
-        alpha = feasible_floats(problem, found)
-        optimum = certify(problem, alpha, FLOATS, rtol)
+        alpha = found
+        optimum = certify(problem, feasible_floats(problem, alpha), FLOATS, rtol)
         watch.keep(optimum)
+        if optimum is not None and _leaves_doubt(optimum, rtol):
+            return alpha
         yield optimum if rtol > 0 else None
     if rtol > 0 and _is_worth_rechecking(problem, alpha, watch):
         watch.stage = "checking in high precision"
         watch.tick(alpha)
-        yield certify(problem, alpha, BALLS, rtol)
-    if watch.best is not None:
-        return watch.best.alpha
-    return np.zeros(problem.n) if problem.is_hard.any() else alpha
+        optimum = certify(problem, feasible_floats(problem, alpha), BALLS, rtol)
+        watch.keep(optimum)
+        yield None if optimum is None or _leaves_doubt(optimum, rtol) else optimum
+    return np.zeros(problem.n) if optimum is None and problem.is_hard.any() else alpha
+
+
+def _leaves_doubt(optimum: Optimum, rtol: Fraction) -> bool:
+    """Whether a tight objective leaves open what a finer search settles at a moderate size.
+
+    That is whether w = 0, and the α of rows whose C is too small to show in the gap.
+    """
+    problem = optimum.problem
+    if not (_is_finishable(optimum) and is_within(optimum.objective, rtol)):
+        return False
+    if problem.kernel.is_rational and _weight_is_unclear(optimum):
+        return True
+    costs = float_array(problem.costs)
+    return bool((costs[costs > 0] < 1e-6 * optimum.alpha.max()).any()) and not meets_kkt(optimum)
+
+
+def _weight_is_unclear(optimum: Optimum | None) -> bool:
+    if optimum is None or not _is_finishable(optimum):
+        return False
+    return optimum.margin is not None and is_infinite(optimum.margin.hi)
+
+
+def _is_finishable(optimum: Optimum) -> bool:
+    return optimum.problem.n <= _FINISHED_ROWS and is_within(optimum.objective, _TIGHT)
 
 
 def _is_worth_rechecking(problem: Problem, alpha: Array, watch: Watch) -> bool:
@@ -187,8 +225,7 @@ def _certify_latest(problem: Problem, watch: Watch) -> None:
 
 
 def _hangs_on_shift(optimum: Optimum) -> bool:
-    hard_alpha = optimum.certificate.alpha[optimum.problem.is_hard]
-    return optimum.shift > 0 and optimum.shift * exact_sum(hard_alpha) > _SHIFT_EFFECT
+    return hangs_on_shift(optimum.problem, optimum.certificate.alpha)
 
 
 def _independent_of_shift(optimum: Optimum) -> Optimum:

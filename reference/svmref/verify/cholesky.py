@@ -13,7 +13,9 @@ from numpy.typing import NDArray
 from scipy.linalg import lapack
 
 from svmref.arithmetic.float_balls import FloatBalls, accurate_product
+from svmref.arithmetic.rationals import fraction_array
 from svmref.arithmetic.rounding import UNIT, Floats, require_ieee_arithmetic, upper
+from svmref.verify.elimination import Shift, exact_rank
 
 _ROWS_PER_BLOCK = 512
 
@@ -23,7 +25,7 @@ def diagonal_margin(order: int) -> float:
     return 8 * (order + 2) * UNIT
 
 
-def verified_cholesky(matrix: NDArray[Any], shift: Fraction, *, room: int = 1) -> bool:
+def verified_cholesky(matrix: NDArray[Any], shift: Shift, *, room: int = 1) -> bool:
     """Return True only if (K + Kᵀ)/2 + shift·I is positive definite. False proves nothing.
 
     `room` multiplies the margin. What passes with room=2 passes with room=1 on another BLAS,
@@ -41,14 +43,29 @@ def verified_cholesky(matrix: NDArray[Any], shift: Fraction, *, room: int = 1) -
         return False
 
 
-def _equilibrated(matrix: NDArray[Any], shift: Fraction) -> FloatBalls:
+def verified_singular(matrix: NDArray[Any], *, room: int = 1) -> bool:
+    """Return True only if K is symmetric and has a positive definite block as large as its rank.
+
+    That block's Schur complement has rank 0, so K is PSD.
+    """
+    rank = exact_rank(matrix) if np.array_equal(matrix, matrix.T) else None
+    if not rank:
+        return rank == 0
+    try:
+        pivots = lapack.dpstrf(np.asarray(matrix, dtype=np.float64), tol=0)[1][:rank] - 1
+    except OverflowError:
+        return False
+    return verified_cholesky(matrix[np.ix_(pivots, pivots)], Fraction(0), room=room)
+
+
+def _equilibrated(matrix: NDArray[Any], shift: Shift) -> FloatBalls:
     """Enclose S(K + Kᵀ + 2·shift·I)S, where powers of two S bring the diagonal near 1."""
     entries = np.asarray(matrix, dtype=np.float64)
     mid = entries + entries.T
     rad = UNIT * np.abs(mid)
     if matrix.dtype != np.float64:
         rad += UNIT * np.abs(entries) + UNIT * np.abs(entries.T)
-    shifted = [float(2 * (Fraction(entry) + shift)) for entry in matrix.diagonal().tolist()]
+    shifted = (2 * (fraction_array(matrix.diagonal()) + shift)).astype(np.float64)
     np.fill_diagonal(mid, shifted)
     np.fill_diagonal(rad, UNIT * np.abs(shifted))
     halves = np.frexp(shifted)[1] // 2

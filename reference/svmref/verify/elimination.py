@@ -5,18 +5,21 @@ from fractions import Fraction
 from typing import Any
 
 import numpy as np
-from flint import fmpq
+from flint import fmpq, fmpq_mat
 from numpy.typing import NDArray
 
-from svmref.arithmetic.rationals import fmpq_array, fraction_array, to_fmpq, to_fraction
+from svmref.arithmetic.rationals import fmpq_array, fraction_array, to_fraction
 
 EXACT_BUDGET = 20_000_000
 """The work allowed, in multiplications of one-word rationals: a few seconds. It is counted, not
 timed, so every machine gives up on the same matrices."""
 
 _COST_OF_READING = 12
+_MAX_RANK_WORK = 500**3
 
 Vector = tuple[Fraction, ...]
+Shift = Fraction | NDArray[np.object_]
+"""What is added to the diagonal: one Fraction, or one for each row."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +35,7 @@ class Factorisation:
 
 
 def eliminate(
-    matrix: NDArray[Any], shift: Fraction, *, budget: int = EXACT_BUDGET
+    matrix: NDArray[Any], shift: Shift, *, budget: int = EXACT_BUDGET
 ) -> Factorisation | Vector | None:
     """Factorise (K + Kᵀ)/2 + shift·I, or find a negative direction. None is past the budget.
 
@@ -41,7 +44,7 @@ def eliminate(
     """
     order = len(matrix)
     rest = np.arange(order)
-    diagonal = fmpq_array(matrix.diagonal()) + to_fmpq(shift)
+    diagonal = fmpq_array(matrix.diagonal()) + fmpq_array(np.broadcast_to(np.asarray(shift), order))
     lower = np.zeros((order, 0), dtype=object)
     weights = np.zeros(0, dtype=object)
     pivots: list[int] = []
@@ -78,6 +81,16 @@ def _lift(direction: dict[int, fmpq], lower: NDArray[np.object_], pivots: list[i
     for step, pivot in reversed(list(enumerate(pivots))):
         vector[pivot] = -sum((lower[row, step] * entry for row, entry in vector.items()), fmpq(0))
     return tuple(to_fraction(vector.get(row, fmpq(0))) for row in range(len(lower)))
+
+
+def exact_rank(matrix: NDArray[Any]) -> int | None:
+    """Return the rank, by flint's modular methods; None if that is too much work."""
+    order = len(matrix)
+    if order**3 > _MAX_RANK_WORK:
+        return None
+    integers, _ = fmpq_mat(order, order, fmpq_array(matrix).ravel().tolist()).numer_denom()
+    words = 1 + max(entry.bit_length() for entry in integers.entries()) // 32
+    return int(integers.rank()) if order**3 * words**2 <= _MAX_RANK_WORK else None
 
 
 def quadratic_form(matrix: NDArray[Any], vector: Vector) -> Fraction:

@@ -1,14 +1,12 @@
 """Read a matrix, or a function on a sample, without changing any value."""
 
-import numbers
 from collections.abc import Callable, Iterable
-from decimal import Decimal
-from fractions import Fraction
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from svmref.arithmetic.rationals import rational
 from svmref.errors import InputError
 
 MAX_PSD_ROWS = 20_000
@@ -22,6 +20,8 @@ def require_order_within_limit(order: int) -> None:
 
 def read_matrix(values: Any) -> tuple[NDArray[Any], float]:
     """Return a square matrix in float64 or in Fractions, and the machine epsilon it came in."""
+    if np.ma.is_masked(values):
+        raise InputError("the matrix has masked entries")
     if hasattr(values, "toarray"):
         require_order_within_limit(max(values.shape))
         values = values.toarray()
@@ -35,7 +35,7 @@ def read_matrix(values: Any) -> tuple[NDArray[Any], float]:
         return matrix.astype(np.float64), 0.0
     exact = np.empty(matrix.shape, dtype=object)
     for place, value in np.ndenumerate(matrix):
-        exact[place] = _exact_entry(value, place)
+        exact[place] = rational(value, f"entry {place}")
     kinds = {type(value) for value in matrix.flat}
     epsilons = [float(np.finfo(k).eps) for k in kinds if issubclass(k, float | np.floating)]
     return exact, max(epsilons, default=0.0)
@@ -67,14 +67,3 @@ def _narrowed(table: NDArray[Any]) -> NDArray[Any]:
     if len(kinds) == 1 and issubclass(kind := kinds.pop(), float | np.floating):
         return table.astype(kind)
     return table
-
-
-def _exact_entry(value: Any, place: tuple[int, ...]) -> Fraction:
-    if isinstance(value, numbers.Integral | np.bool_):
-        return Fraction(int(value))
-    if isinstance(value, float | np.floating | Fraction | Decimal):
-        try:
-            return Fraction(*value.as_integer_ratio())
-        except (OverflowError, ValueError):
-            raise InputError(f"entry {place} is {value}, not a finite number") from None
-    raise InputError(f"entry {place} is a {type(value).__name__}, not a real number")

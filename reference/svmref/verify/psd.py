@@ -1,23 +1,31 @@
 """Is a matrix, or a function on a sample, positive semidefinite? Every answer has evidence."""
 
-import math
 from dataclasses import dataclass
 from fractions import Fraction
+from statistics import median_low
 from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import linalg
 
+from svmref.arithmetic.rationals import float_array, fraction_array, objects
 from svmref.errors import InputError
 from svmref.kernels import Kernel, Precomputed
 from svmref.kernels.points import as_points, count
-from svmref.verify.cholesky import verified_cholesky
-from svmref.verify.elimination import Factorisation, Vector, eliminate, quadratic_form
+from svmref.verify.cholesky import verified_cholesky, verified_singular
+from svmref.verify.elimination import (
+    EXACT_BUDGET,
+    Factorisation,
+    Shift,
+    Vector,
+    eliminate,
+    quadratic_form,
+)
 from svmref.verify.gram_input import read_matrix, require_order_within_limit, tabulate
 
 ROUNDINGS_PER_ENTRY = 64
-"""An error of this many machine epsilons of the largest diagonal entry counts as rounding."""
+"""An error of this many machine epsilons of an entry's scale counts as rounding."""
 
 MAX_RELATIVE_SHIFT = Fraction(1, 16)
 """However coarse the floats, more than this part of the diagonal is no rounding error."""
@@ -25,7 +33,7 @@ MAX_RELATIVE_SHIFT = Fraction(1, 16)
 FACTORISED_ROWS = 48
 """Up to this order the exact factorisation is tried first, although floats would be quicker."""
 
-_WITNESS_BITS = 30
+_WITNESS_UNITS = 2.0**30
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,61 +76,84 @@ def check_psd(subject: Any, sample: Any = None, *, epsilon: float | None = None)
     """Check a matrix, `check_psd(K)`, or a kernel or any function of two points, `check_psd(k, X)`.
 
     `epsilon` is the machine epsilon in which the values were computed. It defaults to that of
-    their type, and to 0 for integers and Fractions; with 0 nothing counts as rounding.
+    their type, and to 0 for integers and Fractions; with 0 nothing counts as rounding. For an
+    expression in `Precomputed`, a fault of the stored matrix is reported as that matrix's.
     """
+    if isinstance(subject, Kernel) and subject.domain == "gram" and sample is not None:
+        stored = check_psd(sample, epsilon=epsilon)
+        if isinstance(subject, Precomputed) or stored.status != "psd":
+            return stored
     matrix, natural_epsilon = read_matrix(_values(subject, sample))
-    limit = rounding_shift_limit(matrix, natural_epsilon if epsilon is None else epsilon)
-    pair, asymmetry = largest_asymmetry(matrix)
-    if asymmetry > limit:
+    limits = row_limits(matrix, natural_epsilon if epsilon is None else epsilon)
+    pair, beyond_rounding = worst_asymmetry(matrix, limits)
+    if beyond_rounding:
         return PsdResult("asymmetric", pair=pair)
     as_given = decide(matrix, Fraction(0))
-    if as_given and pair is None:
-        return as_given
     if as_given:
-        return PsdResult("rounding", pair=pair)
-    if limit == 0:
+        return as_given if pair is None else PsdResult("rounding", pair=pair)
+    if not limits.any():
         return as_given
-    if is_certainly_psd(matrix, limit):
-        return PsdResult("rounding", None, as_given.witness, as_given.value, pair, limit)
-    return decide(matrix, limit)
+    shifted = decide(matrix, limits)
+    if not shifted:
+        return shifted
+    return PsdResult("rounding", None, as_given.witness, as_given.value, pair, limits.max())
 
 
 def is_certainly_psd(matrix: NDArray[Any], shift: Fraction, *, room: int = 1) -> bool:
     """Return True only if (K + Kᵀ)/2 + shift·I is PSD. K holds float64 or Fractions."""
     if verified_cholesky(matrix if shift else _essential_part(matrix), shift, room=room):
         return True
-    return isinstance(eliminate(matrix, shift), Factorisation)
+    outcome = eliminate(matrix, shift, budget=EXACT_BUDGET // 16)
+    if outcome is None and shift == 0 and verified_singular(matrix, room=room):
+        return True
+    return isinstance(outcome or eliminate(matrix, shift), Factorisation)
 
 
-def rounding_shift_limit(matrix: NDArray[Any], epsilon: float) -> Fraction:
-    """Return 64·n·epsilon·max|K_ii|: how far errors that count as rounding move an eigenvalue."""
+def row_limits(matrix: NDArray[Any], epsilon: float) -> NDArray[np.object_]:
+    """Return 64·n·epsilon·s_i: what rounding errors can take from each diagonal entry, in effect.
+
+    The error of an inner product K_ij is relative to √(s_i·s_j), with s_i = |K_ii|. Centring
+    leaves the errors of larger entries in small ones, so s_i is at least the median of those.
+    """
     if not (isinstance(epsilon, int | float | np.floating) and 0 <= epsilon < 1):
         raise InputError(f"epsilon must be a float in [0, 1), got {epsilon!r}")
     relative = min(ROUNDINGS_PER_ENTRY * len(matrix) * Fraction(float(epsilon)), MAX_RELATIVE_SHIFT)
-    return relative * Fraction(max(map(abs, matrix.diagonal().tolist())))
+    sizes = np.abs(fraction_array(matrix.diagonal()))
+    typical = median_low(sizes[sizes > 0]) if sizes.any() else Fraction(0)
+    return objects(relative * max(size, typical) for size in sizes)
 
 
-def largest_asymmetry(matrix: NDArray[Any]) -> tuple[tuple[int, int] | None, Fraction]:
-    """Return a pair (i, j) at which |K_ij − K_ji| is largest, and that size; or None and 0."""
-    if np.array_equal(matrix, matrix.T):
-        return None, Fraction(0)
-    with np.errstate(over="ignore"):
-        i, j = divmod(int(np.abs(matrix - matrix.T).argmax()), len(matrix))
-    return (i, j), abs(Fraction(matrix[i, j]) - Fraction(matrix[j, i]))
+def rounding_shift_limit(matrix: NDArray[Any], epsilon: float) -> Fraction:
+    """Return 64·n·epsilon·max|K_ii|, the largest multiple of I that counts as rounding."""
+    return Fraction(row_limits(matrix, epsilon).max())
 
 
-def decide(matrix: NDArray[Any], shift: Fraction) -> PsdResult:
-    """Tell whether (K + Kᵀ)/2 + shift·I is PSD: exactly if it is small, else in floats first."""
+def worst_asymmetry(
+    matrix: NDArray[Any], limits: NDArray[np.object_]
+) -> tuple[tuple[int, int] | None, bool]:
+    """Return a pair with K_ij ≠ K_ji, if any, and whether they differ by over √(l_i·l_j)."""
+    unequal = matrix != matrix.T
+    if not unequal.any():
+        return None, False
+    with np.errstate(all="ignore"):
+        roots = np.sqrt(float_array(limits))
+        excess = np.nan_to_num(float_array(np.abs(matrix - matrix.T)) / roots / roots[:, None])
+    i, j = divmod(int(np.where(unequal, excess, -1).argmax()), len(matrix))
+    return (i, j), (Fraction(matrix[i, j]) - Fraction(matrix[j, i])) ** 2 > limits[i] * limits[j]
+
+
+def decide(matrix: NDArray[Any], shift: Shift) -> PsdResult:
+    """Tell whether (K + Kᵀ)/2 + diag(shift) is PSD: exactly if small, else in floats first."""
     small = len(matrix) <= FACTORISED_ROWS
     methods = (_decide_exactly, _decide_in_floats)
     for method in methods if small else reversed(methods):
         result = method(matrix, shift)
         if result.status != "undecided":
-            break
-    return PsdResult("rounding", shift=shift) if result and shift else result
+            return result
+    return PsdResult("psd") if not np.any(shift) and verified_singular(matrix) else result
 
 
-def _decide_exactly(matrix: NDArray[Any], shift: Fraction) -> PsdResult:
+def _decide_exactly(matrix: NDArray[Any], shift: Shift) -> PsdResult:
     outcome = eliminate(matrix, shift)
     if outcome is None:
         return PsdResult("undecided")
@@ -131,11 +162,11 @@ def _decide_exactly(matrix: NDArray[Any], shift: Fraction) -> PsdResult:
     return PsdResult("indefinite", witness=outcome, value=quadratic_form(matrix, outcome))
 
 
-def _decide_in_floats(matrix: NDArray[Any], shift: Fraction) -> PsdResult:
-    if verified_cholesky(matrix if shift else _essential_part(matrix), shift):
+def _decide_in_floats(matrix: NDArray[Any], shift: Shift) -> PsdResult:
+    if verified_cholesky(matrix if np.any(shift) else _essential_part(matrix), shift):
         return PsdResult("psd")
     guess = _guess_negative_direction(matrix, shift)
-    if guess and (value := quadratic_form(matrix, guess)) < -shift * sum(v * v for v in guess):
+    if guess and (value := quadratic_form(matrix, guess)) < -(shift * objects(guess) ** 2).sum():
         return PsdResult("indefinite", witness=guess, value=value)
     return PsdResult("undecided")
 
@@ -149,8 +180,6 @@ def _values(subject: Any, sample: Any) -> Any:
         raise InputError("a kernel or a function needs a sample of points to be checked on")
     if not isinstance(subject, Kernel):
         return tabulate(subject, sample)
-    if isinstance(subject, Precomputed):
-        return sample
     require_order_within_limit(count(as_points(subject, sample, "the sample")))
     return subject.exact_gram(sample) if subject.is_rational else subject.gram(sample)
 
@@ -167,21 +196,18 @@ def _essential_part(matrix: NDArray[Any]) -> NDArray[Any]:
     return matrix[np.ix_(kept, kept)] if 0 < len(kept) < len(matrix) else matrix
 
 
-def _guess_negative_direction(matrix: NDArray[Any], shift: Fraction) -> Vector | None:
+def _guess_negative_direction(matrix: NDArray[Any], shift: Shift) -> Vector | None:
     """Round the lowest eigenvector of a leading block at which Cholesky fails. Unverified."""
-    try:
-        floats = np.asarray(matrix, dtype=np.float64)
-    except OverflowError:
-        return None
-    scale = np.abs(floats).max()
-    if scale == 0:
-        return None
-    floats = floats / scale
-    shifted = (floats + floats.T) / 2 + float(shift / Fraction(scale)) * np.eye(len(floats))
-    failure = linalg.lapack.dpotrf(shifted)[1]
+    with np.errstate(all="ignore"):
+        halves = float_array(matrix) / 2
+        shifted = halves + halves.T
+        shifted[np.diag_indices_from(shifted)] += float_array(np.atleast_1d(np.asarray(shift)))
+        scales = np.ldexp(1.0, -(np.frexp(shifted.diagonal())[1] // 2))
+        shifted = shifted * scales * scales[:, None]
+    failure = linalg.lapack.dpotrf(shifted)[1] if np.isfinite(shifted).all() else 0
     if failure == 0:
         return None
     order = max(2 * failure, FACTORISED_ROWS)
     lowest = linalg.eigh(shifted[:order, :order], subset_by_index=(0, 0))[1][:, 0]
     lowest = np.pad(lowest / np.abs(lowest).max(), (0, len(matrix) - len(lowest)))
-    return tuple(Fraction(round(math.ldexp(v, _WITNESS_BITS)), 2**_WITNESS_BITS) for v in lowest)
+    return tuple(fraction_array(np.rint(lowest * _WITNESS_UNITS) / _WITNESS_UNITS * scales))
