@@ -1,0 +1,144 @@
+"""`svmref plot`."""
+
+import io
+import warnings
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from svmref.cli.options import DataOptions, ProblemOptions
+from svmref.cli.output import ExitCode, say_fields, warn
+from svmref.cli.posing import pose
+from svmref.cli.summary import Fields, certified_fields, problem_fields
+from svmref.conformance.case import Misbehaved, Settings
+from svmref.errors import InputError
+from svmref.formats.atomic import require_writable, write_atomically
+from svmref.oracle.solve import solve
+from svmref.problems.problem import Problem
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_FORMATS = ("png", "svg", "pdf")
+_UNDATED = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
+_VIEWS = (
+    "each row at its score, as there is no plane to draw",
+    "the one feature against the score",
+    "the plane of the two features",
+)
+
+
+def command(
+    data: Annotated[
+        Path | None,
+        typer.Argument(
+            metavar="DATA",
+            help="A LIBSVM, CSV or TSV file; - for standard input; or a .json case that "
+            "`svmref test` saved. Without it, a small example.",
+        ),
+    ] = None,
+    *,
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="FILE", help="A .png, .svg or .pdf file.")
+    ],
+    posing: ProblemOptions,
+    against: Annotated[
+        str | None,
+        typer.Option(metavar="ADAPTER", help="Also draw this solver's answer; see `svmref test`."),
+    ] = None,
+    tol: Annotated[float, typer.Option(help="That solver's promised tolerance.")] = 1e-3,
+    criterion: Annotated[
+        Literal["kkt", "gap", "decision"] | None, typer.Option(help="What its tolerance bounds.")
+    ] = None,
+    precision: Annotated[
+        Literal["float32", "float64"], typer.Option(help="Of its inputs and outputs.")
+    ] = "float64",
+    timeout: Annotated[float, typer.Option(metavar="SECONDS", help="For each call to it.")] = 60,
+    reading: DataOptions,
+) -> None:
+    """Draw the certified boundary, the margins and the support vectors.
+
+    Two features are drawn in their plane, and one against the score. With more, each row is
+    placed at its score. Exits with 0 once the picture is written, whatever it shows.
+    """
+    kind = _format_of(output, data)
+    _require_matplotlib()
+    from svmref.plots.failure import saved_problem
+    from svmref.plots.svm import plot_optimum
+    from svmref.plots.views import drawn_features
+
+    if data is not None and data.suffix.lower() == ".json":
+        if (posing, reading) != (ProblemOptions(), DataOptions()):
+            raise InputError("a saved case holds its whole problem; drop the options that pose one")
+        problem, features, classes = saved_problem(data), None, None
+        fields = [("case", str(data)), *problem_fields(problem)]
+    else:
+        posed = pose(data, reading, posing)
+        problem, features, classes = posed.problem, posed.dataset.feature_names, posed.classes
+        fields = posed.fields()
+
+    def draw(ax: "Axes") -> Fields:
+        if against is not None:
+            return _draw_answer(ax, problem, against, Settings(tol, criterion, precision), timeout)
+        optimum = solve(problem)
+        plot_optimum(ax, optimum, feature_names=features, class_names=classes)
+        return certified_fields(optimum)
+
+    picture, findings = _rendered(draw, kind)
+    write_atomically(output, picture)
+    say_fields([*fields, *findings, ("picture", f"{output}: {_VIEWS[drawn_features(problem)]}")])
+
+
+def _format_of(output: Path, data: Path | None) -> str:
+    kind = output.suffix.lower().removeprefix(".")
+    if kind not in _FORMATS:
+        raise InputError(f"-o must name a .png, .svg or .pdf file, not {output}")
+    require_writable(output)
+    if data is not None and data.is_file() and output.is_file() and output.samefile(data):
+        raise InputError(f"-o {output} would overwrite the data")
+    return kind
+
+
+def _require_matplotlib() -> None:
+    try:
+        import svmref.plots  # noqa: F401
+    except ModuleNotFoundError as missing:
+        if missing.name != "matplotlib":
+            raise
+        raise InputError(str(missing)) from None
+
+
+def _draw_answer(
+    ax: "Axes", problem: Problem, adapter: str, settings: Settings, timeout: float
+) -> Fields:
+    from svmref.conformance.adapters.loading import load_adapter
+    from svmref.conformance.steps import checked_settings, open_subject
+    from svmref.plots.failure import plot_failure
+
+    checked_settings(**vars(settings))
+    implementation = load_adapter(adapter, tol=settings.tol, precision=settings.precision)
+    try:
+        with closing(open_subject(implementation, timeout)) as subject:
+            verdict = plot_failure(ax, problem, subject.fit(problem), **vars(settings))
+    except Misbehaved as error:
+        warn(f"{adapter} gave no answer to draw: {error}\n{error.details}".strip())
+        raise typer.Exit(ExitCode.WRONG) from None
+    return [("verdict", str(verdict))]
+
+
+def _rendered(draw: Callable[["Axes"], Fields], kind: str) -> tuple[bytes, Fields]:
+    """The file's content, which is the same on every run, and what `draw` has to tell."""
+    from matplotlib import rc_context
+    from matplotlib.figure import Figure
+
+    figure, stream = Figure(figsize=(6.4, 6), layout="constrained"), io.BytesIO()
+    findings = draw(figure.subplots())
+    with warnings.catch_warnings(record=True) as caught, rc_context({"svg.hashsalt": "svmref"}):
+        warnings.simplefilter("always")
+        figure.savefig(stream, format=kind, dpi=150, bbox_inches="tight", metadata=_UNDATED[kind])
+    if any("missing from font" in str(warning.message) for warning in caught):
+        warn("warning: the font lacks some letters of the names, which are drawn as boxes")
+    return stream.getvalue(), findings

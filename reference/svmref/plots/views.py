@@ -1,0 +1,140 @@
+"""Where a picture puts a problem's rows, and how it shows a score function among them."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, TypeAlias
+
+import numpy as np
+from matplotlib.axes import Axes
+from scipy import sparse
+
+from svmref.arithmetic.balls import FLOATS
+from svmref.arithmetic.rationals import Array, float_array
+from svmref.errors import InputError
+from svmref.kernels.points import Points, as_points
+from svmref.plots.style import GREY, SHADE, Stroke, literal
+from svmref.problems.problem import Problem
+from svmref.verify.scores import Expansion
+
+Scorer: TypeAlias = Callable[[Any], Array]
+
+MAX_MAGNITUDE = 1e150  # of a coordinate or a score that is drawn
+_GRID_KERNEL_VALUES = 30_000_000
+_GRID_SIDES = (40, 160)
+_FEW_ROWS = 60
+
+BOUNDARY = Stroke("boundary, f(x) = 0")
+MARGINS = Stroke("margins, f(x) = ±1", "dashed", 1.0, GREY)
+
+
+def drawn_features(problem: Problem) -> int:
+    """1 or 2 if the rows have so many coordinates. Else 0: they are placed by their scores."""
+    features = problem.X.shape[1] if problem.kernel.domain == "vectors" else 0
+    return features if features <= 2 else 0
+
+
+def coordinates(problem: Problem) -> Array:
+    """The rows of a problem with one or two features, as a table of floats."""
+    X = problem.X.toarray() if sparse.issparse(problem.X) else problem.X
+    return drawable(float_array(X), "the features")
+
+
+def axis_names(problem: Problem, given: Sequence[Any] | None) -> list[str]:
+    """The names of a problem's one or two features."""
+    features = drawn_features(problem)
+    if given is None:
+        return ["x"] if features == 1 else ["x₁", "x₂"]
+    if isinstance(given, str) or len(given) != features:
+        raise InputError(f"feature_names must hold one name for each of {features} features")
+    return [literal(name) for name in given]
+
+
+def drawable(values: Array, name: str) -> Array:
+    """`values`, unless they are too large for axes or not finite."""
+    if not (abs(values) <= MAX_MAGNITUDE).all():
+        raise InputError(f"{name} must be finite and within ±{MAX_MAGNITUDE:g} to be drawn")
+    return values
+
+
+def float_scorer(problem: Problem, w: Expansion, b: float) -> Scorer:
+    """z ↦ ⟨w, φ(z)⟩ + b in floats, which are all that a picture needs."""
+    rounded = replace(w, centres=_rounded(w.centres))
+
+    def scores(Z: Any) -> Array:
+        points = _rounded(as_points(problem.kernel, Z, "Z", like=problem.points))
+        try:
+            bounds = rounded.scores(points, FLOATS)
+        except OverflowError:
+            raise InputError("the scores overflow float64, so they cannot be drawn") from None
+        return drawable(bounds.lo / 2 + bounds.hi / 2 + b, "the scores")
+
+    return scores
+
+
+def _rounded(points: Points) -> Points:
+    return float_array(points) if isinstance(points, np.ndarray) else points
+
+
+def spread(values: Array, steps: int) -> Array:
+    """Steps across the values and a little beyond. Few values are all met, so no peak is missed."""
+    low, high = values.min(), values.max()
+    room = max(0.18 * (high - low), 1e-12 * abs(high)) if high > low else max(1, abs(high) / 10)
+    even = np.linspace(low - room, high + room, steps)
+    return np.union1d(even, values if len(values) <= _FEW_ROWS else [])
+
+
+@dataclass(frozen=True, eq=False)
+class Plane:
+    """A grid over points of the plane."""
+
+    x1: Array
+    x2: Array
+
+    @classmethod
+    def around(cls, positions: Array, *, centres: int = 1) -> "Plane":
+        """A grid that is coarser if each score takes the kernel's values at many centres."""
+        side = int(np.clip(math.isqrt(_GRID_KERNEL_VALUES // max(centres, 1)), *_GRID_SIDES))
+        return cls(spread(positions[:, 0], side), spread(positions[:, 1], side))
+
+    def scores(self, f: Scorer) -> Array:
+        """f on the grid, with a row for each x₂."""
+        grid = np.stack(np.meshgrid(self.x1, self.x2), axis=-1)
+        return f(grid.reshape(-1, 2)).reshape(grid.shape[:2])
+
+    def frame(self, ax: Axes) -> None:
+        """Show the grid, with true angles unless that would make a sliver of it."""
+        ax.set(xlim=self.x1[[0, -1]], ylim=self.x2[[0, -1]])
+        if 1 / 3 <= np.ptp(self.x1) / np.ptp(self.x2) <= 3:
+            ax.set_aspect("equal")
+
+    def shade_positive(self, ax: Axes, scores: Array) -> None:
+        """Tint the side that is classified as +1."""
+        if scores.max() > 0:
+            ax.contourf(self.x1, self.x2, scores, [0, 2 * scores.max()], colors=[SHADE])
+            ax.fill([], [], color=SHADE, label="f(x) > 0")
+
+    def draw_levels(self, ax: Axes, scores: Array, levels: Sequence[float], stroke: Stroke) -> bool:
+        """The curves on which the scores take these values. False if there is none in view."""
+        crossed = [level for level in levels if scores.min() < level < scores.max()]
+        if crossed:
+            ax.contour(
+                self.x1,
+                self.x2,
+                scores,
+                crossed,
+                colors=stroke.colour,
+                linewidths=stroke.width,
+                linestyles=stroke.dashes,
+            )
+            stroke.draw(ax, [], [])
+        return bool(crossed)
+
+
+def draw_score_levels(ax: Axes, *, upright: bool) -> None:
+    """The lines f = 0 and f = ±1, where one of the axes is the score itself."""
+    line = ax.axvline if upright else ax.axhline
+    for stroke, levels in [(BOUNDARY, [0]), (MARGINS, [-1, 1])]:
+        for level in levels:
+            line(level, ls=stroke.dashes, lw=stroke.width, color=stroke.colour)
+        stroke.draw(ax, [], [])

@@ -1,0 +1,78 @@
+"""`svmref plot`."""
+
+import sys
+from pathlib import Path
+
+import pytest
+
+from svmref import Problem
+from svmref.conformance.case_files import save_task
+from tests.cli.conftest import svmref  # noqa: F401
+
+# ruff: noqa: F811
+
+
+@pytest.mark.parametrize(
+    ("name", "start"), [("a.png", b"\x89PNG"), ("a.SVG", b"<?xml"), ("a.pdf", b"%PDF")]
+)
+def test_the_ending_chooses_the_format(svmref, name, start):
+    outcome = svmref("plot -o", name)
+    assert (outcome.code, outcome.err) == (0, "")
+    assert Path(name).read_bytes().startswith(start)
+
+
+def test_names_stay_text_and_a_second_run_gives_the_same_file(svmref):
+    rows = ["$\\nope{$,<b>&,kind", "0,0,_low", "1,0,_low", "2,2,$高$"]
+    Path("d.csv").write_text("\n".join(rows), encoding="utf-8")
+    outcome = svmref("plot d.csv -o a.svg")
+    assert outcome.code == svmref("plot d.csv -o b.svg").code == 0
+    assert "lacks some letters" in outcome.err
+    picture = Path("a.svg").read_text(encoding="utf-8")
+    assert picture == Path("b.svg").read_text(encoding="utf-8")
+    assert "(_low)" in picture
+    assert "&lt;b&gt;&amp;" in picture
+
+
+def test_it_says_what_it_does_with_more_than_two_features(svmref):
+    Path("d.txt").write_text("1 1:1 3:2\n-1 2:1\n")
+    assert "each row at its score" in svmref("plot d.txt -o a.svg").out
+
+
+@pytest.mark.parametrize(
+    ("line", "code", "complaint"),
+    [
+        ("plot -o a.gif", 2, ".png, .svg or .pdf"),
+        ("plot -o nowhere/a.png", 2, "does not exist"),
+        ("plot absent.csv -o a.png", 2, "absent.csv"),
+        ("plot data.svg -o data.svg", 2, "overwrite the data"),
+        ("plot other.json -o a.png", 2, "svmref-case"),
+        ("plot other.json -C 2 -o a.png", 2, "whole problem"),
+        ("plot --against sklearn --tol 0 -o a.png", 2, "tol must be"),
+        ("plot -C inf -o a.png", 1, "separa"),
+    ],
+)
+def test_trouble_leaves_no_picture(svmref, line, code, complaint):
+    Path("data.svg").write_text("1 1:1\n-1 1:2\n")
+    Path("other.json").write_text("{}")
+    outcome = svmref(line)
+    assert outcome.code == code
+    assert complaint in outcome.err
+    assert sorted(path.name for path in Path().iterdir()) == ["data.svg", "other.json"]
+
+
+def test_a_solver_that_raises_is_reported(svmref, monkeypatch):
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    Path("raising_solver.py").write_text("def fit(problem):\n    raise KeyError('oops')\n")
+    case = save_task(Problem([[1], [2]], [-1, 1]), Path("failures"), prefix="svm")
+    outcome = svmref("plot --against raising_solver.py -o a.png", case)
+    assert outcome.code == 1
+    assert "oops" in outcome.err
+    assert not Path("a.png").exists()
+
+
+def test_without_matplotlib_it_says_how_to_install_it(svmref, monkeypatch):
+    monkeypatch.setitem(sys.modules, "matplotlib", None)
+    monkeypatch.delitem(sys.modules, "svmref.plots", raising=False)
+    outcome = svmref("plot -o a.png")
+    assert outcome.code == 2
+    assert "pip install matplotlib" in outcome.err

@@ -1,0 +1,178 @@
+"""Write docs/api.md from the signatures and docstrings: `python tools/api_docs.py`."""
+
+import ast
+import inspect
+import re
+import textwrap
+from collections.abc import Iterator
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+
+from svmref.claims import claims
+
+ROOT = Path(__file__).parents[1]
+PAGE = ROOT / "docs" / "api.md"
+
+PACKAGES = (
+    "svmref",
+    "svmref.kernels",
+    "svmref.conformance",
+    "svmref.conformance.adapters",
+    "svmref.conformance.strategies",
+    "svmref.formats",
+    "svmref.plots",
+    "svmref.claims",
+)
+INTRODUCTION = """\
+# API reference
+
+<!-- tools/api_docs.py writes this page from the docstrings -->
+
+Each name is listed under the module to import it from, and links to its source. A class that a
+function returns follows that function. Options after `*` are keyword-only, and bad input raises
+`InputError`. The modules after `svmref.claims` hold the code of the [claims](claims.md).
+"""
+_IMPORT = re.compile(r"^from (svmref[\w.]*) import (.+)$", re.MULTILINE)
+_WIDTH = 88
+_CALLED = ("__call__",)
+
+Definition = ast.FunctionDef | ast.ClassDef
+
+
+def listed_names() -> dict[str, list[str]]:
+    """What the packages export, and whatever else the claims name or the course imports."""
+    names = {package: list(import_module(package).__all__) for package in PACKAGES}
+    exported = {name for listed in names.values() for name in listed}
+    wanted = {function for claim in claims() for function in claim.functions}
+    for chapter in (ROOT / "docs" / "course").glob("*.md"):
+        for module, imported in _IMPORT.findall(chapter.read_text(encoding="utf-8")):
+            wanted |= {f"{module}.{name}" for name in imported.split(", ")}
+    for module, _, name in sorted(dotted.rpartition(".") for dotted in wanted):
+        if name not in exported:
+            names.setdefault(module, []).append(name)
+    return names
+
+
+def page() -> str:
+    """The whole reference."""
+    names = listed_names()
+    shown = {getattr(import_module(module), name) for module in names for name in names[module]}
+    parts = [INTRODUCTION]
+    for module_name, listed in names.items():
+        module = import_module(module_name)
+        summary = (inspect.getdoc(module) or "").split("\n\n")[0]
+        parts += [f"## {module_name}\n", f"{_escaped(summary)}\n"]
+        for name in sorted(listed, key=lambda name: (name[0].isupper(), name)):
+            parts += _entries(getattr(module, name), shown)
+    return "\n".join(parts)
+
+
+def _entries(subject: object, shown: set[object]) -> Iterator[str]:
+    """The subject, and then each class that it returns and that is not in `shown`, which grows."""
+    assert inspect.isclass(subject) or inspect.isfunction(subject), subject
+    home = import_module(subject.__module__)
+    file = Path(inspect.getfile(home))
+    node = _definitions(file)[subject.__name__]
+    link = "../reference/" + "/".join(file.parts[-len(home.__name__.split(".")) :])
+    yield f"### [`{node.name}`]({link})\n"
+    if signature := _signature(node):
+        yield f"```pyi\n{signature}\n```\n"
+    yield _markdown(ast.get_docstring(node) or "")
+    if isinstance(node, ast.ClassDef) and (members := list(_members(node))):
+        yield "".join(f"- {member}\n" for member in members)
+    if isinstance(node, ast.FunctionDef) and node.returns:
+        for word in re.findall(r"\w+", ast.unparse(node.returns)):
+            result = getattr(home, word, None)
+            if inspect.isclass(result) and _is_ours(result) and result not in shown:
+                shown.add(result)
+                yield from _entries(result, shown)
+
+
+def _is_ours(subject: type) -> bool:
+    return subject.__module__.startswith("svmref.")
+
+
+@cache
+def _definitions(file: Path) -> dict[str, Definition]:
+    body = ast.parse(file.read_text(encoding="utf-8")).body
+    return {node.name: node for node in body if isinstance(node, Definition)}
+
+
+def _signature(node: Definition) -> str:
+    if isinstance(node, ast.FunctionDef):
+        returns = f" -> {ast.unparse(node.returns)}" if node.returns else ""
+        return _laid_out(f"def {node.name}", _parameters(node), returns)
+    bases = ", ".join(map(ast.unparse, node.bases))
+    lines = [f"class {node.name}({bases}):" if bases else f"class {node.name}:"]
+    for member in node.body:
+        if isinstance(member, ast.AnnAssign) and not ast.unparse(member).startswith("_"):
+            lines.append(f"    {ast.unparse(member)}")
+        elif isinstance(member, ast.FunctionDef) and member.name == "__init__":
+            constructor = _laid_out("def __init__", _parameters(member), "")
+            lines.append(textwrap.indent(constructor, "    "))
+    return "\n".join(lines).removesuffix(":")
+
+
+def _parameters(node: ast.FunctionDef, *, typed: bool = True) -> list[str]:
+    arguments = node.args
+    positional = [*arguments.posonlyargs, *arguments.args]
+    defaults = [None] * (len(positional) - len(arguments.defaults)) + arguments.defaults
+
+    def text(argument: ast.arg, default: ast.expr | None) -> str:
+        name, equals = (ast.unparse(argument), " = ") if typed else (argument.arg, "=")
+        value = default and ast.unparse(default).replace("_LINEAR", "Linear()")
+        return f"{name}{equals}{value}" if value else name
+
+    star = [f"*{arguments.vararg.arg}"] if arguments.vararg else ["*"] * bool(arguments.kwonlyargs)
+    return [
+        *map(text, positional, defaults),
+        *star,
+        *map(text, arguments.kwonlyargs, arguments.kw_defaults),
+        *([f"**{arguments.kwarg.arg}"] if arguments.kwarg else []),
+    ]
+
+
+def _laid_out(head: str, parameters: list[str], tail: str) -> str:
+    line = f"{head}({', '.join(parameters)}){tail}"
+    stacked = "".join(f"    {parameter},\n" for parameter in parameters)
+    return line if len(line) <= _WIDTH else f"{head}(\n{stacked}){tail}"
+
+
+def _members(node: ast.ClassDef) -> Iterator[str]:
+    for member in node.body:
+        if isinstance(member, ast.FunctionDef) and (
+            member.name[0] != "_" or member.name in _CALLED
+        ):
+            is_property = any("property" in ast.unparse(d) for d in member.decorator_list)
+            parameters = [p for p in _parameters(member, typed=False) if p not in ("self", "cls")]
+            call = "" if is_property else f"({', '.join(parameters)})"
+            text = " ".join(_escaped(ast.get_docstring(member) or "").split())
+            yield f"`.{member.name}{call}`" + (f": {text}" if text else "")
+
+
+def _markdown(docstring: str) -> str:
+    """Paragraphs stay. `Args:` and `Attributes:` become lists, and indented text a block."""
+    paragraphs = []
+    for paragraph in docstring.split("\n\n"):
+        heading, _, body = paragraph.partition("\n")
+        if heading in ("Args:", "Attributes:", "Raises:"):
+            items = (item.partition(":") for item in re.split(r"\n(?=\S)", textwrap.dedent(body)))
+            rows = (f"- `{name}`: {' '.join(_escaped(text).split())}" for name, _, text in items)
+            paragraphs += [heading, "\n".join(rows)]
+        elif paragraph.startswith(" "):
+            paragraphs.append(f"```text\n{textwrap.dedent(paragraph)}\n```")
+        else:
+            paragraphs.append(_escaped(paragraph))
+    return "\n\n".join(paragraphs) + "\n"
+
+
+def _escaped(text: str) -> str:
+    """Outside code spans, the signs of a formula must not turn into Markdown."""
+    pieces = text.split("`")
+    pieces[::2] = [re.sub(r"[*\[\]]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", p) for p in pieces[::2]]
+    return "`".join(pieces)
+
+
+if __name__ == "__main__":
+    PAGE.write_text(page(), encoding="utf-8")
