@@ -42,7 +42,8 @@ class Watch:
         seconds = time.monotonic() - self.started
         if self.progress is not None and seconds >= self.reported + _REPORT_SECONDS:
             self.reported = seconds
-            self.progress(Progress(self.stage, seconds, self.best and self.best.objective))
+            objective = None if self.best is None else self.best.objective
+            self.progress(Progress(self.stage, seconds, objective))
         if self.time_limit is not None and seconds > self.time_limit:
             raise OutOfTime
 

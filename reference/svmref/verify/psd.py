@@ -150,7 +150,7 @@ def decide(matrix: NDArray[Any], shift: Shift) -> PsdResult:
         result = method(matrix, shift)
         if result.status != "undecided":
             return result
-    return PsdResult("psd") if not np.any(shift) and verified_singular(matrix) else result
+    return PsdResult("psd") if not np.asarray(shift).any() and verified_singular(matrix) else result
 
 
 def _decide_exactly(matrix: NDArray[Any], shift: Shift) -> PsdResult:
@@ -163,7 +163,7 @@ def _decide_exactly(matrix: NDArray[Any], shift: Shift) -> PsdResult:
 
 
 def _decide_in_floats(matrix: NDArray[Any], shift: Shift) -> PsdResult:
-    if verified_cholesky(matrix if np.any(shift) else _essential_part(matrix), shift):
+    if verified_cholesky(matrix if np.asarray(shift).any() else _essential_part(matrix), shift):
         return PsdResult("psd")
     guess = _guess_negative_direction(matrix, shift)
     if guess and (value := quadratic_form(matrix, guess)) < -(shift * objects(guess) ** 2).sum():
