@@ -49,7 +49,7 @@ def test_the_radius_in_feature_space():
     X, y = [[1], [-3]], [1, -1]
     assert largest_squared_norm(Problem(X, y, kernel=Linear() + F(1, 3))) == F(28, 3)
     mixed = largest_squared_norm(Problem(X, y, kernel=Gaussian(1) + F(1, 3)))
-    assert 0 <= mixed - F(4, 3) < 1e-30
+    assert mixed == F(4, 3)
 
 
 def test_hypotheses_and_limits():

@@ -7,8 +7,9 @@ from numbers import Integral
 from typing import Any
 
 import numpy as np
-from flint import arb, ctx
+from flint import arb
 
+from svmref.arithmetic.balls import working_precision
 from svmref.arithmetic.rationals import (
     Array,
     Number,
@@ -63,7 +64,9 @@ class FeatureMap:
     def transform(self, X: Any) -> Array:
         """The plain map of each row of X."""
         table = float_array(self._inputs.table(X))
-        with ctx.workprec(64):  # a weight can be beyond the range of floats when its root is not
+        with working_precision(
+            64
+        ):  # a weight can be beyond the range of floats when its root is not
             roots = np.array([float(arb(to_fmpq(weight)).sqrt()) for weight in self.weights])
         with np.errstate(all="ignore"):
             plain: Array = roots * self._features.values(table)

@@ -8,14 +8,16 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import TypeAlias
 
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
 
+from svmref.arithmetic.balls import working_precision
 from svmref.arithmetic.rationals import float_up, to_fmpq, to_fraction
 
 Real: TypeAlias = arb | fmpq
 Formula: TypeAlias = Callable[[], Real]
 
-PRECISIONS = (128, 1024, 8192, 65536)
+FIRST_BITS = 128
+DOUBLINGS = 9
 
 
 def ball(q: Fraction | int) -> arb:
@@ -32,7 +34,7 @@ def lg(q: Fraction | int) -> Real:
 
 def rounded_up(formula: Formula) -> float:
     """A positive formula's value as a float that is never too small."""
-    with ctx.workprec(PRECISIONS[0]):
+    with working_precision(FIRST_BITS):
         value = formula()
         if isinstance(value, arb):
             # Below the least float, the digits of the exact upper end might not fit in memory.
@@ -42,8 +44,8 @@ def rounded_up(formula: Formula) -> float:
 
 def ceiling(formula: Formula) -> int:
     """⌈formula⌉. A value within 2^−65000 or so of an integer may give one more, never less."""
-    for bits in PRECISIONS:
-        with ctx.workprec(bits):
+    for doublings in range(DOUBLINGS + 1):
+        with working_precision(FIRST_BITS << doublings):
             value = formula()
             if isinstance(value, fmpq):
                 return int(value.ceil())
