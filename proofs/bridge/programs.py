@@ -1,4 +1,4 @@
-"""Run the programs that are extracted from Coq."""
+"""Run the programs that are extracted from Coq, and their Python counterparts."""
 
 import json
 import subprocess
@@ -7,7 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from svmref import NotSeparable, solve
-from svmref.formats.certificates import certificate_text
+from svmref.errors import InputError, InvalidCertificate
+from svmref.formats.certificates import certificate_text, parse_certificate
+from svmref.verify.certificates import verify_certificate
 
 PROOFS = Path(__file__).resolve().parent.parent
 RECHECK = PROOFS / "_build" / "recheck"
@@ -32,6 +34,14 @@ def recheck(certificate):
     _, status, reason = result.stdout.rstrip("\n").split(": ", 2)
     assert status == _STATUS[result.returncode]
     return Answer(status, reason)
+
+
+def python_accepts(document):
+    try:
+        verify_certificate(parse_certificate(json.dumps(document)))
+    except (InputError, InvalidCertificate):
+        return False
+    return True
 
 
 def probe(**question):

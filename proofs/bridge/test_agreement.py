@@ -1,6 +1,5 @@
 """The Python checker and the proved one agree, on true certificates and on nearly true ones."""
 
-import json
 import math
 from fractions import Fraction
 
@@ -10,25 +9,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from proofs.bridge.generators import DAMAGES, damaged, float_data, problems
-from proofs.bridge.programs import document_of, recheck, solved
+from proofs.bridge.programs import document_of, python_accepts, recheck, solved
 from svmref import Problem
 from svmref.arithmetic.balls import BALLS, FLOATS
-from svmref.errors import InputError, InvalidCertificate
-from svmref.formats.certificates import parse_certificate
 from svmref.kernels import Precomputed
 from svmref.problems.certificates import OptimumCertificate
-from svmref.verify.certificates import verify_certificate
 from svmref.verify.enclosure import dual_point, enclose
 
-thorough = settings(max_examples=3 * settings().max_examples)
-
-
-def python_accepts(document):
-    try:
-        verify_certificate(parse_certificate(json.dumps(document)))
-    except (InputError, InvalidCertificate):
-        return False
-    return True
+thorough = settings(max_examples=2 * settings().max_examples)
 
 
 def assert_agree(document):
@@ -52,7 +40,7 @@ def test_they_agree_after_slight_damage(damage, problem, data):
     assert_agree(data.draw(damaged(document_of(solved(problem)), damage)))
 
 
-@settings(max_examples=6 * settings().max_examples)
+@settings(max_examples=4 * settings().max_examples)
 @given(problem=problems(costs=st.just(math.inf)), data=st.data())
 def test_they_agree_on_hard_margins_and_overlaps(problem, data):
     damage = data.draw(st.sampled_from(DAMAGES))

@@ -1,7 +1,7 @@
 (* Searches that help the proved checker. Not trusted: the theorems hold for every hint, so a wrong
    one can only make a true certificate go unconfirmed. *)
 
-let of_proved (q : Proved.q) = Q.make q.qnum q.qden
+let of_proved = Reader.rational
 let to_proved q = { Proved.qnum = Q.num q; qden = Q.den q }
 
 let none = { Proved.pivots = []; factor_rows = [] }

@@ -66,6 +66,8 @@ let number node =
   | [ p; q ] when Z.sign (natural q) > 0 -> { Proved.qnum = signed p; qden = natural q }
   | _ -> refuse node "expected \"p\" or \"p/q\" with q > 0"
 
+let rational (q : Proved.q) = Q.make q.qnum q.qden
+
 let number_or_infinity node = if node.json = Json.Text "inf" then None else Some (number node)
 
 let is_positive node =

@@ -26,7 +26,7 @@ let explain : Proved.fault -> outcome * string = function
   | WeightsNotNormalised -> (Rejected, "the weights do not sum to 1")
   | ClassesDoNotMeet -> (Rejected, "the weighted classes do not meet")
 
-let show q = Printf.sprintf "%.17g" (Q.to_float (Hints.of_proved q))
+let show q = Printf.sprintf "%.17g" (Q.to_float (Reader.rational q))
 
 let established (certificate : Proved.certificate) (claim : Reader.claim) =
   let statement =
@@ -46,9 +46,9 @@ let shift_is_rounding (certificate : Proved.certificate) =
   match Reader.precomputed certificate.cert_kernel with
   | None -> true
   | Some (matrix, shift) ->
-      let diagonal = List.mapi (fun i row -> Q.abs (Hints.of_proved (List.nth row i))) matrix in
+      let diagonal = List.mapi (fun i row -> Q.abs (Reader.rational (List.nth row i))) matrix in
       let relative = Q.min (Q.div_2exp (Q.of_int (64 * List.length matrix)) 23) (Q.of_ints 1 16) in
-      Q.leq (Hints.of_proved shift) (Q.mul relative (List.fold_left Q.max Q.zero diagonal))
+      Q.leq (Reader.rational shift) (Q.mul relative (List.fold_left Q.max Q.zero diagonal))
 
 let run (certificate : Proved.certificate) : Reader.claim -> Proved.fault option =
   let hint = Hints.for_kernel certificate.cert_kernel in
