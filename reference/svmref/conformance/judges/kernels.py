@@ -9,9 +9,10 @@ from fractions import Fraction
 from typing import Any
 
 import numpy as np
-from flint import arb, ctx
+from flint import arb
 from scipy import sparse
 
+from svmref.arithmetic.balls import working_precision
 from svmref.arithmetic.rationals import Array
 from svmref.conformance.case import KernelTask, Outcome, Settings, Subject
 from svmref.conformance.judges.outcomes import PASSED, beyond_precision, worst_excess
@@ -51,7 +52,7 @@ def values(task: KernelTask, subject: Subject, allowed: Array) -> Outcome:
     K = subject.kernel(task.kernel, task.X, task.Z)
     right = as_points(task.kernel, task.Z, "Z")
     pairs = ExactPairs(as_points(task.kernel, task.X, like=right), right)
-    with ctx.workprec(BALL_BITS):
+    with working_precision(BALL_BITS):
         truth = task.kernel.evaluate(BallPairs(pairs))
         least_errors = np.vectorize(_least_distance, otypes=[float])(truth, K)
     (i, j), excess = worst_excess(least_errors, allowed)
