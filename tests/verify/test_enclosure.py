@@ -57,18 +57,19 @@ def test_the_ends_are_the_textbook_objectives(problem, arithmetic, factor):
         y * (g + b)
         for y, g in zip(problem.y.tolist(), textbook.scores(problem, alpha), strict=True)
     ]
-    rows = zip(margins, alpha, textbook.costs_of(problem), strict=True)
-    on_margin = [
-        m for m, a, c in rows if c == math.inf or (a < c and m > 0.5 and problem.loss == "hinge")
-    ]
-    least = min([*on_margin, 1])
-    if least <= 0:
+    margins, hard = np.array(margins), problem.is_hard
+    free = (alpha < problem.costs * (1 - 1e-9)) & (problem.loss == "hinge")
+    leasts = [min([*margins[rows], 1]) for rows in (hard, hard | free)]
+    if leasts[0] <= 0:
         with pytest.raises(InvalidCertificate, match="does not separate"):
             enclose(dual_point(problem, alpha, arithmetic), b)
         return
     enclosure = enclose(dual_point(problem, alpha, arithmetic), b)
     lo = textbook.dual(problem, alpha)
-    hi = min(textbook.primal(problem, alpha, b, stretch) for stretch in (1, 1 / F(least)))
+    hi = min(
+        textbook.primal(problem, alpha, b, stretch)
+        for stretch in [1] + [1 / F(m) for m in leasts if m > 0]
+    )
     noise = 0 if arithmetic == EXACT else F(1, 10**9)
     assert max(lo, 0) - noise <= enclosure.objective.lo <= max(lo, 0)
     assert hi - noise <= enclosure.objective.hi <= hi + noise

@@ -111,7 +111,7 @@ def degenerate_problems(draw, kernels=RATIONAL, max_rows=9, extreme=True):
 def grid_of_problems():
     """One lopsided sample under every formulation."""
     X, y = [[0, 1], [1, 0.5], [2, 2], [3, 1], [0.5, 3], [4, 4], [1, 0.5]], [-1, 1, -1, 1, -1, 1, -1]
-    for C in (2, [0.25, 2, 3, math.inf, 0.5, 1, 0]):
+    for C in (2, [0.25, math.inf, 3, 2, 0.5, 1, 0]):
         for bias in ("free", "none", "penalized"):
             for loss_name in ("hinge", "squared_hinge"):
                 yield Problem(X, y, C=C, bias=bias, loss=loss_name)

@@ -14,9 +14,10 @@ from fractions import Fraction
 
 from svmref.arithmetic.bounds import Bounds
 from svmref.arithmetic.interval import Interval, point
-from svmref.arithmetic.rationals import Array, Extended, exact_sum, rational
+from svmref.arithmetic.rationals import Array, Extended, exact_sum, float_array, rational
 from svmref.problems.problem import Problem
 
+_NEAR_CAP = 1 - 1e-9
 _ROUNDING_ROOM = 1 + Fraction(1, 2**49)
 """Rescaling a little further keeps a margin of 1 above 1 after the floats' outward steps."""
 
@@ -46,17 +47,19 @@ def duality_gap(problem: Problem, alpha: Array, margins: Bounds) -> Extended:
     """An upper bound on the optimum minus D(α); inf if no multiple of (w, b) is feasible.
 
     Where C is huge, a margin just under 1 costs more than stretching (w, b) until it is 1.
+    Any stretch gives a true bound, so which ones are tried affects only its tightness.
     """
     gap = _gap_at(problem, alpha, margins, Fraction(1))
     if gap == 0:
         return gap
-    on_margin = (alpha < problem.costs) & (2 * margins.lo > 1) & (problem.loss == "hinge")
-    should_reach_one = problem.is_hard | on_margin
-    least = margins[should_reach_one].min().lo if should_reach_one.any() else 1
-    if not 0 < least < 1:
-        return gap
-    stretch = (1 if margins.is_exact else _ROUNDING_ROOM) / rational(least)
-    return min(gap, _gap_at(problem, alpha, margins, stretch))
+    below_cap = float_array(alpha) < _NEAR_CAP * float_array(problem.costs)
+    should_reach_one = problem.is_hard | (below_cap & (problem.loss == "hinge"))
+    for rows in (should_reach_one, problem.is_hard):
+        least = margins[rows].min().lo if rows.any() else math.inf
+        if 0 < least < 1:
+            stretch = (1 if margins.is_exact else _ROUNDING_ROOM) / rational(least)
+            gap = min(gap, _gap_at(problem, alpha, margins, stretch))
+    return gap
 
 
 def _gap_at(problem: Problem, alpha: Array, margins: Bounds, stretch: Fraction) -> Extended:
