@@ -60,14 +60,22 @@ def test_trouble_leaves_no_picture(svmref, line, code, complaint):
     assert sorted(path.name for path in Path().iterdir()) == ["data.svg", "other.json"]
 
 
-def test_a_solver_that_raises_is_reported(svmref, monkeypatch):
+@pytest.mark.parametrize(
+    ("body", "code", "said"),
+    [
+        ("return svmref.Candidate(alpha=[1, 1], b=0)", 0, "fail (kkt): row 1"),
+        ("raise KeyError('oops')", 1, "oops"),
+        ("raise svmref.NotSeparable()", 3, "claims NotSeparable"),
+    ],
+)
+def test_a_solver_on_a_saved_case(svmref, monkeypatch, body, code, said):
     monkeypatch.setattr(sys, "path", list(sys.path))
-    Path("raising_solver.py").write_text("def fit(problem):\n    raise KeyError('oops')\n")
+    Path(f"drawn_{code}.py").write_text(f"import svmref\ndef fit(problem):\n    {body}\n")
     case = save_task(Problem([[1], [2]], [-1, 1]), Path("failures"), prefix="svm")
-    outcome = svmref("plot --against raising_solver.py -o a.png", case)
-    assert outcome.code == 1
-    assert "oops" in outcome.err
-    assert not Path("a.png").exists()
+    outcome = svmref(f"plot --against drawn_{code}.py -o a.svg", case)
+    assert outcome.code == code
+    assert said in outcome.out + outcome.err
+    assert Path("a.svg").exists() == (code == 0)
 
 
 def test_without_matplotlib_it_says_how_to_install_it(svmref, monkeypatch):

@@ -2,10 +2,10 @@
 
 import io
 import warnings
-from collections.abc import Callable
-from contextlib import closing
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
@@ -14,9 +14,10 @@ from svmref.cli.output import ExitCode, say_fields, warn
 from svmref.cli.posing import pose
 from svmref.cli.summary import Fields, certified_fields, problem_fields
 from svmref.conformance.case import Misbehaved, Settings
-from svmref.errors import InputError
+from svmref.errors import InputError, NotConverged, NotSeparable
 from svmref.formats.atomic import require_writable, write_atomically
 from svmref.oracle.solve import solve
+from svmref.problems.candidate import Candidate
 from svmref.problems.problem import Problem
 
 if TYPE_CHECKING:
@@ -66,7 +67,7 @@ def command(
     """
     kind = _format_of(output, data)
     _require_matplotlib()
-    from svmref.plots.failure import saved_problem
+    from svmref.plots.failure import plot_failure, saved_problem
     from svmref.plots.svm import plot_optimum
     from svmref.plots.views import drawn_features
 
@@ -80,12 +81,16 @@ def command(
         problem, features, classes = posed.problem, posed.dataset.feature_names, posed.classes
         fields = posed.fields()
 
+    names: dict[str, Any] = {"feature_names": features, "class_names": classes}
+
     def draw(ax: "Axes") -> Fields:
-        if against is not None:
-            return _draw_answer(ax, problem, against, Settings(tol, criterion, precision), timeout)
-        optimum = solve(problem)
-        plot_optimum(ax, optimum, feature_names=features, class_names=classes)
-        return certified_fields(optimum)
+        if against is None:
+            optimum = solve(problem)
+            plot_optimum(ax, optimum, **names)
+            return certified_fields(optimum)
+        settings = Settings(tol, criterion, precision)
+        with _answer_of(against, problem, settings, timeout) as answer:
+            return [("verdict", str(plot_failure(ax, problem, answer, **vars(settings), **names)))]
 
     picture, findings = _rendered(draw, kind)
     write_atomically(output, picture)
@@ -111,22 +116,25 @@ def _require_matplotlib() -> None:
         raise InputError(str(missing)) from None
 
 
-def _draw_answer(
-    ax: "Axes", problem: Problem, adapter: str, settings: Settings, timeout: float
-) -> Fields:
+@contextmanager
+def _answer_of(
+    adapter: str, problem: Problem, settings: Settings, timeout: float
+) -> Iterator[Candidate]:
+    """The solver's answer, for as long as its worker is needed to compute scores."""
     from svmref.conformance.adapters.loading import load_adapter
     from svmref.conformance.steps import checked_settings, open_subject
-    from svmref.plots.failure import plot_failure
 
     checked_settings(**vars(settings))
     implementation = load_adapter(adapter, tol=settings.tol, precision=settings.precision)
     try:
         with closing(open_subject(implementation, timeout)) as subject:
-            verdict = plot_failure(ax, problem, subject.fit(problem), **vars(settings))
+            yield subject.fit(problem)
     except Misbehaved as error:
         warn(f"{adapter} gave no answer to draw: {error}\n{error.details}".strip())
         raise typer.Exit(ExitCode.WRONG) from None
-    return [("verdict", str(verdict))]
+    except (NotConverged, NotSeparable) as claim:
+        warn(f"{adapter} gave no answer to draw, but claims {type(claim).__name__}: {claim}")
+        raise typer.Exit(ExitCode.INCONCLUSIVE) from None
 
 
 def _rendered(draw: Callable[["Axes"], Fields], kind: str) -> tuple[bytes, Fields]:

@@ -1,7 +1,7 @@
 """Somebody's answer against the certified one."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -36,6 +36,8 @@ def plot_failure(
     tol: float = 1e-3,
     criterion: str | None = None,
     precision: str = "float64",
+    feature_names: Sequence[Any] | None = None,
+    class_names: Sequence[Any] | None = None,
 ) -> Verdict:
     """Draw an implementation's answer against the certified one, and return `check`'s verdict.
 
@@ -47,6 +49,7 @@ def plot_failure(
         case: a problem, or the file in which a search saved it.
         answer: a candidate, or the `fit` function, which is then called in this process.
         tol, criterion, precision: as for `check`.
+        feature_names, class_names: as for `plot_optimum`.
     """
     problem = saved_problem(case) if isinstance(case, str | os.PathLike) else case
     require_problem(problem)
@@ -55,8 +58,8 @@ def plot_failure(
     tested = _scorer(problem, candidate, precision)
     certified = _nearest_optimum(problem, tested)
     layout = (_by_scores, _on_line, _in_plane)[views.drawn_features(problem)]
-    positions, labels = layout(ax, problem, tested, certified)
-    draw_classes(ax, positions, problem.y, problem.classes)
+    positions, labels = layout(ax, problem, tested, certified, feature_names)
+    draw_classes(ax, positions, problem.y, problem.classes if class_names is None else class_names)
     if not verdict and verdict.row is not None:
         label = f"row {verdict.row}, named by the verdict"
         draw_rings(ax, positions, np.array([verdict.row]), label, "D", RED)
@@ -109,7 +112,7 @@ def _nearest_optimum(problem: Problem, tested: views.Scorer) -> views.Scorer | N
 
 
 def _in_plane(
-    ax: Axes, problem: Problem, tested: views.Scorer, certified: views.Scorer | None
+    ax: Axes, problem: Problem, tested: views.Scorer, certified: views.Scorer | None, names: Any
 ) -> tuple[Array, list[str]]:
     positions = views.coordinates(problem)
     plane = views.Plane.around(positions, centres=10 * problem.n)  # theirs may be slow
@@ -121,11 +124,11 @@ def _in_plane(
             replace(stroke, label=f"{name}, f = 0: not in view").draw(ax, [], [])
         plane.draw_levels(ax, scores, [-1, 1], replace(stroke, label=f"{name}, f = ±1", width=0.7))
     plane.frame(ax)
-    return positions, views.axis_names(problem, None)
+    return positions, views.axis_names(problem, names)
 
 
 def _on_line(
-    ax: Axes, problem: Problem, tested: views.Scorer, certified: views.Scorer | None
+    ax: Axes, problem: Problem, tested: views.Scorer, certified: views.Scorer | None, names: Any
 ) -> tuple[Array, list[str]]:
     X = views.coordinates(problem)
     grid = views.spread(X[:, 0], 400)
@@ -133,11 +136,14 @@ def _on_line(
         if f is not None:
             stroke.draw(ax, grid, f(grid[:, None]))
     ax.axhline(0, color="grey", lw=0.6)
-    return np.column_stack([X, problem.y]), ["x", "score f(x), and label y"]
+    return np.column_stack([X, problem.y]), [
+        *views.axis_names(problem, names),
+        "score f(x), and label y",
+    ]
 
 
 def _by_scores(
-    ax: Axes, problem: Problem, tested: views.Scorer, certified: views.Scorer | None
+    ax: Axes, problem: Problem, tested: views.Scorer, certified: views.Scorer | None, _: object
 ) -> tuple[Array, list[str]]:
     theirs = tested(problem.X)
     if certified is None:

@@ -49,8 +49,9 @@ def draw_rings(
     x1, x2 = positions[chosen].T
     if len(x1):
         area = 4.5 * _area(len(positions))
+        width = min(0.9, math.sqrt(area) / 12)
         ax.scatter(
-            x1, x2, s=area, marker=marker, fc="none", ec=colour, lw=0.9, label=label, zorder=4
+            x1, x2, s=area, marker=marker, fc="none", ec=colour, lw=width, label=label, zorder=4
         )
 
 

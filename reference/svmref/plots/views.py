@@ -7,7 +7,6 @@ from typing import Any, TypeAlias
 
 import numpy as np
 from matplotlib.axes import Axes
-from scipy import sparse
 
 from svmref.arithmetic.balls import FLOATS
 from svmref.arithmetic.rationals import Array, float_array
@@ -23,6 +22,7 @@ MAX_MAGNITUDE = 1e150  # of a coordinate or a score that is drawn
 _GRID_KERNEL_VALUES = 30_000_000
 _GRID_SIDES = (40, 160)
 _FEW_ROWS = 60
+_OVER_THE_POINTS = 5
 
 BOUNDARY = Stroke("boundary, f(x) = 0")
 MARGINS = Stroke("margins, f(x) = ±1", "dashed", 1.0, GREY)
@@ -36,8 +36,8 @@ def drawn_features(problem: Problem) -> int:
 
 def coordinates(problem: Problem) -> Array:
     """The rows of a problem with one or two features, as a table of floats."""
-    X = problem.X.toarray() if sparse.issparse(problem.X) else problem.X
-    return drawable(float_array(X), "the features")
+    X = problem.X
+    return drawable(float_array(X if isinstance(X, np.ndarray) else X.toarray()), "the features")
 
 
 def axis_names(problem: Problem, given: Sequence[Any] | None) -> list[str]:
@@ -126,6 +126,7 @@ class Plane:
                 colors=stroke.colour,
                 linewidths=stroke.width,
                 linestyles=stroke.dashes,
+                zorder=_OVER_THE_POINTS,
             )
             stroke.draw(ax, [], [])
         return bool(crossed)
@@ -136,5 +137,11 @@ def draw_score_levels(ax: Axes, *, upright: bool) -> None:
     line = ax.axvline if upright else ax.axhline
     for stroke, levels in [(BOUNDARY, [0]), (MARGINS, [-1, 1])]:
         for level in levels:
-            line(level, ls=stroke.dashes, lw=stroke.width, color=stroke.colour)
+            line(
+                level,
+                ls=stroke.dashes,
+                lw=stroke.width,
+                color=stroke.colour,
+                zorder=_OVER_THE_POINTS,
+            )
         stroke.draw(ax, [], [])
