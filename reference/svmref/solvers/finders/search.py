@@ -38,7 +38,8 @@ def find(problem: Problem, *, rtol: float, tick: Callable[[Array], None]) -> Ite
     if not float_array(problem.costs).any():
         yield np.zeros(problem.n)
         return
-    twins = merge_twins(problem)
+    with np.errstate(all="ignore"):
+        twins = merge_twins(problem)
     position = _Position(twins, np.zeros(problem.n), tick)
     iterates = _iterates(problem, position, rtol)
     while (beta := _next_quietly(iterates)) is not None:

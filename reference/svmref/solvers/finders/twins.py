@@ -7,7 +7,7 @@ import numpy as np
 
 from svmref.arithmetic.rationals import Array, float_array
 from svmref.kernels import Linear
-from svmref.kernels.points import row_keys
+from svmref.kernels.points import Points, row_keys
 from svmref.problems.problem import Problem
 
 
@@ -43,7 +43,7 @@ def merge_twins(problem: Problem) -> Twins:
     costs, hard = float_array(problem.costs), problem.is_hard
     counted = np.flatnonzero(costs > 0)
     group = np.zeros(problem.n, dtype=np.intp)
-    if problem.kernel == Linear():
+    if problem.kernel == Linear() or _all_differ(problem.points):
         group[counted] = np.arange(len(counted))
     else:
         keys = list(zip(row_keys(problem.points), problem.y.tolist(), hard.tolist(), strict=True))
@@ -53,3 +53,11 @@ def merge_twins(problem: Problem) -> Twins:
     weights = np.where(np.isinf(costs), 1.0, costs)
     share = weights / np.bincount(group, weights)[group]
     return Twins(rows, np.bincount(group, costs), group, costs, share)
+
+
+def _all_differ(points: Points) -> bool:
+    """A quick test for dense floats: rows with different projections are different."""
+    if not isinstance(points, np.ndarray) or points.dtype != np.float64:
+        return False
+    projections = np.einsum("ij,j->i", points, np.sin(1.0 + np.arange(points.shape[1])))
+    return len(np.unique(projections)) == len(points)
