@@ -28,10 +28,12 @@ INTRODUCTION = """\
 # API reference
 
 <!-- tools/api_docs.py writes this page from the docstrings -->
+<!-- fmt:off -->
 
-Each name is listed under the module to import it from, and links to its source. A class that a
-function returns follows that function. Options after `*` are keyword-only, and bad input raises
-`InputError`. The modules after `svmref.claims` hold the code of the [claims](claims.md).
+Each name is listed under the module to import it from, and links to its source. A class that is
+only ever returned follows its function, and is not exported. Options after `*` are keyword-only,
+and bad input raises `InputError`.
+The modules after `svmref.claims` hold the code of the [claims](claims.md).
 """
 _IMPORT = re.compile(r"^from (svmref[\w.]*) import (.+)$", re.MULTILINE)
 _WIDTH = 88
