@@ -19,17 +19,16 @@ LIBRARIES = {
     "intelex": ["sklearnex.svm:SVC"],
     "intelex-float32": ["sklearnex.svm:SVC", "--precision", "float32"],
     "opencv": [str(HERE / "opencv_svm.py"), "--precision", "float32"],
-    "ml-svm": ["command", "--", "node", str(HERE / "ml_svm.js")],
+    "ml-svm": ["command", "--timeout", "20", "--", "node", str(HERE / "ml_svm.js")],
 }
 STATUSES = ("pass", "fail", "error", "timeout", "not_converged", "inconclusive", "skipped")
-TIMEOUT_SECONDS = 20
 
 
 def tested(library: str, folder: Path) -> Counter[str]:
     """How many cases end in each status."""
     report = folder / f"{library}.json"
     report.unlink(missing_ok=True)
-    options = ["--timeout", str(TIMEOUT_SECONDS), "--verbose", "--report", str(report)]
+    options = ["--verbose", "--report", str(report)]
     with (folder / f"{library}.txt").open("w") as text:
         command = [sys.executable, "-m", "svmref", "test", *options, *LIBRARIES[library]]
         subprocess.run(command, stdout=text, check=False)

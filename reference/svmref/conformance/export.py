@@ -6,9 +6,7 @@ from importlib import resources
 from pathlib import Path
 from typing import Any
 
-from flint import ctx
-
-from svmref.arithmetic.balls import ball_bounds
+from svmref.arithmetic.balls import ball_bounds, working_precision
 from svmref.arithmetic.interval import Interval
 from svmref.arithmetic.rationals import float_down, float_up
 from svmref.conformance.case import Case, KernelTask, MulticlassTask, PerceptronTask, Task
@@ -97,7 +95,7 @@ def _svm_answer(problem: Problem) -> tuple[Any, dict[str, Any]]:
 def _kernel_answer(task: KernelTask) -> dict[str, Any]:
     right = as_points(task.kernel, task.Z, "Z")
     pairs = ExactPairs(as_points(task.kernel, task.X, like=right), right)
-    with ctx.workprec(BALL_BITS):
+    with working_precision(BALL_BITS):
         rows = [ball_bounds(row, BALL_BITS) for row in task.kernel.evaluate(BallPairs(pairs))]
     return {"K": [[_ends(row.at(j)) for j in range(len(row))] for row in rows]}
 
