@@ -105,7 +105,10 @@ def test_more_free_rows_than_a_working_set_or_the_cache_holds(monkeypatch):
         monkeypatch.setattr(module, "MAX_WORKING_ROWS", 240)
     monkeypatch.setattr(working_sets, "_NEWCOMERS", 40)
     monkeypatch.setattr(kernel_rows, "CACHE_ENTRIES", 40_000)
-    assert certified_width(Problem(*blobs(400, 10), kernel=Gaussian(0.5), C=10)) <= 1e-9
+    rounds = []
+    monkeypatch.setattr(search, "improve", lambda *a: rounds.append(1) or working_sets.improve(*a))
+    assert certified_width(Problem(*blobs(400, 20), kernel=Gaussian(0.1), C=10)) <= 1e-9
+    assert len(rounds) < 100
 
 
 def test_a_small_cache_changes_no_value(monkeypatch):

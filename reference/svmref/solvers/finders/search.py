@@ -105,7 +105,7 @@ def _by_working_sets(
 ) -> Iterator[Array]:
     """Improve β until neither its gap nor its value does."""
     gradient = dual.gradient(beta)
-    goal, offered, idle = rtol / 2, np.inf, 0
+    goal, offered, idle, milestone, last_move = rtol / 2, np.inf, 0, np.inf, beta
     best, best_gap, best_value, may_restart = beta, np.inf, -np.inf, True
     while idle <= _PATIENCE * (1 + 4 * (dual.is_free(beta).sum() // (MAX_WORKING_ROWS // 2))):
         position.move(beta)
@@ -113,7 +113,7 @@ def _by_working_sets(
         if not np.isfinite(gap) or dual.noise(beta) > _HOPELESS_NOISE:
             break
         risen = value - best_value > 16 * dual.noise(beta) * np.abs(beta).sum() + 1e-14 * value
-        idle = 0 if risen or gap < 0.9 * best_gap else idle + 1
+        idle, milestone = (0, gap) if risen or gap < 0.9 * milestone else (idle + 1, milestone)
         if risen or gap < best_gap:
             best, best_gap, best_value = beta, gap, max(value, best_value)
         if gap < offered and (gap <= goal * value or dual.is_settled(beta, gradient)):
@@ -122,7 +122,8 @@ def _by_working_sets(
             gradient = dual.gradient(beta)  # sheds the rounding that its updates have gathered
             if dual.is_settled(beta, gradient):
                 return
-        beta, gradient, stiff = improve(dual, beta, gradient, position.pulse)
+        moved, gradient, stiff = improve(dual, beta, gradient, last_move, position.pulse)
+        beta, last_move = moved, moved - beta
         if stiff and may_restart and dual.noise(beta) <= _HOPELESS_NOISE:
             beta, gradient = _restarted_at_low_rank(dual, beta, gradient, position)
             may_restart = False

@@ -22,7 +22,7 @@ _SMO_TOLERANCES = (1e-2, 1e-3, 1e-5)
 
 
 def improve(
-    dual: Dual[Gram], beta: Array, gradient: Array, pulse: Callable[[], None]
+    dual: Dual[Gram], beta: Array, gradient: Array, last_move: Array, pulse: Callable[[], None]
 ) -> tuple[Array, Array, bool]:
     """One round: the new β, its gradient, and whether the working set was too stiff for SMO.
 
@@ -35,7 +35,10 @@ def improve(
     newcomers = max(_NEWCOMERS, int(free.sum()) // 2)
     crowded = free.sum() + _NEWCOMERS > MAX_WORKING_ROWS
     if crowded:
-        rows = _worst(violations, residuals, np.arange(len(beta)), MAX_WORKING_ROWS // 3)
+        # Rows that just moved have no violation. Left out, they would trade it back and forth.
+        recent = np.argsort(-np.abs(last_move))[: MAX_WORKING_ROWS // 4]
+        rows = _worst(violations, residuals, np.arange(len(beta)), MAX_WORKING_ROWS // 4)
+        rows = np.union1d(rows, recent)
     else:
         newcomers = min(newcomers, MAX_WORKING_ROWS - int(free.sum()))
         fixed = _worst(violations, residuals, np.flatnonzero(~free), newcomers)
