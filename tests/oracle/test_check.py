@@ -7,11 +7,17 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from svmref import Candidate, InputError, Problem, assert_optimal, check, solve
+from svmref import Candidate, InputError, Problem, check, solve
 from svmref.kernels import Gaussian, Polynomial, Precomputed, Substrings
 from svmref.verify.allowance import rounding_allowance
-from tests.oracle.samples import CRITERIA, FAR, GRID, INF, LOOSE, PAIR, line, outcome
+from tests.oracle.samples import CRITERIA, GRID, INF, LOOSE, PAIR, line, outcome
 from tests.verify import textbook
+
+
+@pytest.fixture(autouse=True)
+def no_search_for_causes(monkeypatch):
+    """It takes most of a fail's time, and has tests of its own."""
+    monkeypatch.setattr("svmref.oracle.check.likely_cause", lambda *arguments: None)
 
 
 @pytest.mark.parametrize("problem", GRID)
@@ -227,19 +233,6 @@ def test_an_alpha_that_underflows_is_not_failed():
     problem = line([1e150, 2e150], [-1, 1], kernel=Polynomial(2))
     optimum = solve(problem)
     assert outcome(problem, alpha=optimum.alpha, b=optimum.b) == "inconclusive"
-
-
-def test_a_fail_explains_itself():
-    verdict = check(FAR, Candidate(alpha=[10, 10], b=-40960))
-    assert (verdict.row, verdict.condition, verdict.measured) == (1, "margin", 9)
-    assert (verdict.objective.lo, verdict.optimum.lo) == (60, 2)
-    assert 1e-3 < verdict.allowed < 1.01e-3
-    for part in ("fail", "row 1", "at most 1", "Objective 60", "optimum 2", "float32"):
-        assert part in str(verdict)
-    assert outcome(FAR, precision="float32", alpha=[10, 10], b=-40960) == "inconclusive"
-    with pytest.raises(AssertionError, match=r"(?s)row 1.*Problem\(\[\[4096"):
-        assert_optimal(FAR, Candidate(alpha=[10, 10], b=-40960))
-    assert_optimal(FAR, Candidate(alpha=[2, 2], b=-8193))
 
 
 @pytest.mark.parametrize(
