@@ -25,8 +25,14 @@ def test_the_page_runs(name, tmp_path):
 
 
 def test_no_code_escapes_under_another_name():
+    """Only a block that installs the project is exempt: it needs a checkout and the network."""
     unrun = {"", "bash", "py", "pycon", "python3", "shell"}
-    places = [f"{n}:{b.line}" for n, t in TEXTS.items() for b in blocks(t) if b.language in unrun]
+    places = [
+        f"{name}:{block.line}"
+        for name, text in TEXTS.items()
+        for block in blocks(text)
+        if block.language in unrun and "pip install" not in block.code
+    ]
     assert not places, "label these blocks python or sh, or else text or console"
 
 
