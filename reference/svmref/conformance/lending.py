@@ -19,8 +19,12 @@ def is_sparse(value: Any) -> bool:
 
 
 def writable_copy(value: Any) -> Any:
-    """A copy that shares nothing with `value`. numpy's copies are always writable."""
-    return copy.deepcopy(value)
+    """A copy that shares nothing with `value`, and whose arrays can be written."""
+    loan = copy.deepcopy(value)
+    for _, data in _data(loan, ""):
+        if isinstance(data, np.ndarray):
+            data.setflags(write=True)
+    return loan
 
 
 def require_unchanged(name: str, original: Any, loan: Any) -> None:
