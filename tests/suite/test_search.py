@@ -34,6 +34,13 @@ def test_a_fault_shrinks_to_a_tiny_input_that_fails_again(part, role, variant, m
     assert attempt(case_for(finding.task), subject, Settings()).status == "fail"
 
 
+def test_a_fault_that_needs_other_values_on_two_rows_still_shrinks_to_two():
+    def is_wrong(problem):
+        return problem.n == 3 or (problem.C < 1 and problem.X.min() > 0)
+
+    assert pruned(Problem([[0], [1], [2]], [1, -1, 1]), is_wrong).X.tolist() == [[1], [2]]
+
+
 def test_a_narrow_solver_is_asked_only_what_it_supports_and_the_seed_decides_what():
     def asked_with(seed):
         asked, ticks = [], count()
