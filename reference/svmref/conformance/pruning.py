@@ -36,7 +36,7 @@ def _two_points(problem: Problem) -> Iterator[Problem]:
     weights = np.array([1.0, 2.0]) if np.ndim(problem.C) else 1.0
     costs = [math.inf] if problem.is_hard.all() else [1.0, 0.125, 10.0]
     for C, (a, b), y in product(costs, _PAIRS, ([-1, 1], [1, -1])):
-        if C < math.inf or problem.bias != "none" or a * b < 0:  # or it has no answer
+        if math.isfinite(C) or problem.bias != "none" or a * b < 0:  # or it has no answer
             yield problem.replace(X=form([[a], [b]]), y=y, C=C * weights)
 
 
