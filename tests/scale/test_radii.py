@@ -16,7 +16,7 @@ from svmref.kernels import Gaussian, Linear, Polynomial, Precomputed
 from svmref.kernels.points import as_points
 from svmref.verify import cholesky, float_scores
 from svmref.verify.float_gaussian import gaussian_tiles
-from svmref.verify.float_pairs import BoundedPairs, DiagonalPairs, constant_ball
+from svmref.verify.float_pairs import BoundedDiagonal, BoundedPairs, constant_ball
 
 U = 2.0**-53
 RNG = np.random.default_rng(0)
@@ -46,7 +46,7 @@ def test_balls():
 
 def test_inner_products():
     assert_radius(BoundedPairs(Z, X).inner().rad, 3 * U * abs(Z) @ abs(X).T)
-    assert_radius(DiagonalPairs(X).inner().rad, 3 * U * norms(X))
+    assert_radius(BoundedDiagonal(X).inner().rad, 3 * U * norms(X))
 
 
 def test_stored_values():
@@ -55,7 +55,7 @@ def test_stored_values():
     fresh = as_points(Precomputed(), K, like=training)
     assert_radius(BoundedPairs(fresh, training).precomputed().rad, U * K)
     assert_radius(BoundedPairs(training, training).precomputed().rad, 3 * U * (K + K.T) / 2)
-    assert_radius(DiagonalPairs(training).precomputed().rad, 2 * U * K.diagonal())
+    assert_radius(BoundedDiagonal(training).precomputed().rad, 2 * U * K.diagonal())
 
 
 def test_the_accurate_product():

@@ -9,10 +9,11 @@ from typing import Any
 
 import numpy as np
 
+from svmref.arithmetic.arrays import dense
 from svmref.arithmetic.float_balls import Table
 from svmref.arithmetic.rationals import Number
 from svmref.arithmetic.rounding import UNIT, Floats, gamma, upper
-from svmref.verify.float_tables import dense, dense_if_cheaper, squared_norms, terms_per_row
+from svmref.verify.float_tables import dense_if_cheaper, squared_norms, terms_per_row
 
 EXP_ERROR = 8 * UNIT
 """The one assumption beyond IEEE 754: |numpy.exp(t) − eᵗ| ≤ EXP_ERROR·eᵗ on [EXP_FLOOR, 0]."""

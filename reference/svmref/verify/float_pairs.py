@@ -6,12 +6,13 @@ from typing import Any
 
 import numpy as np
 
+from svmref.arithmetic.arrays import dense
 from svmref.arithmetic.float_balls import FloatBalls
 from svmref.arithmetic.rationals import Number, float_array
 from svmref.arithmetic.rounding import dot_error, upper
 from svmref.kernels.points import count
 from svmref.verify.float_gaussian import EXP_TAIL, gaussian_tiles
-from svmref.verify.float_tables import dense, squared_norms, terms_per_row
+from svmref.verify.float_tables import squared_norms, terms_per_row
 
 
 def constant_ball(value: Number) -> FloatBalls:
@@ -60,7 +61,7 @@ class BoundedPairs:
 
 
 @dataclass(frozen=True, eq=False)
-class DiagonalPairs:
+class BoundedDiagonal:
     """Each point paired with itself."""
 
     points: Any

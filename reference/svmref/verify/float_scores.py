@@ -17,7 +17,7 @@ from svmref.arithmetic.rounding import Floats, dot_error, require_ieee_arithmeti
 from svmref.kernels import Gaussian, Kernel, Linear, Polynomial, Scaled, Shifted, Sum
 from svmref.kernels.points import Points, count, take
 from svmref.verify.float_gaussian import EXP_TAIL, gaussian_tiles
-from svmref.verify.float_pairs import BoundedPairs, DiagonalPairs, constant_ball
+from svmref.verify.float_pairs import BoundedDiagonal, BoundedPairs, constant_ball
 from svmref.verify.float_tables import dense_if_cheaper, float_tables, terms_per_row
 
 _TILE_ENTRIES = 2**15  # a tile and its temporaries stay in the processor's cache
@@ -47,7 +47,7 @@ def float_diagonal(kernel: Kernel, points: Points) -> Floats:
     if kernel.domain == "vectors":
         (points,) = float_tables(points)
     with np.errstate(all="ignore"):
-        return _spread(kernel.evaluate(DiagonalPairs(points)), count(points)).ends()[1]
+        return _spread(kernel.evaluate(BoundedDiagonal(points)), count(points)).ends()[1]
 
 
 def _scores(kernel: Kernel, points: Any, centres: Any, c: FloatBalls) -> FloatBalls:

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from svmref.arithmetic.arrays import dense
 from svmref.arithmetic.float_balls import Table
 from svmref.arithmetic.rounding import Floats
 
@@ -31,10 +32,6 @@ def dense_if_cheaper(*tables: Table) -> tuple[Table, ...]:
     if all(np.prod(table.shape) * _DENSE_ENOUGH <= table.size for table in tables):
         return tuple(map(dense, tables))
     return tables
-
-
-def dense(table: Any) -> Floats:
-    return np.asarray(table if isinstance(table, np.ndarray) else table.toarray())
 
 
 def terms_per_row(table: Table) -> int:

@@ -8,8 +8,9 @@ from typing import Any, Protocol
 import numpy as np
 from scipy import linalg, sparse
 
+from svmref.arithmetic.arrays import dense
 from svmref.arithmetic.rationals import Array
-from svmref.verify.float_tables import dense, squared_norms
+from svmref.verify.float_tables import squared_norms
 
 Solve = Callable[[Array], Array]
 """Applies an inverse to the columns of a matrix."""
