@@ -124,6 +124,11 @@ def test_features_by_hand():
     assert feature_map(0 * Gaussian(1), 1).inner([1], [2]) == 0
 
 
+def test_each_row_of_a_table_gets_its_own_gaussian_factor():
+    plain = feature_map(Gaussian(0.5), 1, order=1).transform([[1], [2]])
+    assert plain == pytest.approx(np.array([[1, 1], [1, 2]]) * np.exp([[-0.5], [-2]]))
+
+
 def test_tiny_weights_meet_huge_values():
     phi = feature_map(Gaussian(1e-12), 1, order=40)
     assert phi([2e6]) @ phi([1e6]) == pytest.approx(math.exp(-1))
@@ -135,6 +140,7 @@ def test_tiny_weights_meet_huge_values():
     [
         (Linear() + Linear() + 1, 3, 7),
         (0 * Linear() + 0, 3, 1),
+        (0 * Linear() + Linear(), 3, 4),
         (2 * Linear() * (Linear() + 1), 3, 12),
         (Polynomial(3, 1, 1), 3, 20),
         (Gaussian(1), 3, 10),

@@ -33,10 +33,16 @@ def test_dense_and_sparse_sides_mix(left, right, empty_columns):
     assert products_with(x, w).tolist() == (X @ (Z @ Z[0] @ Z)).astype(int).tolist()
 
 
-def test_a_very_sparse_table_is_never_made_dense(monkeypatch):
-    monkeypatch.setattr("svmref.kernels.products.dense", pytest.fail)
-    wide = sparse.csr_array(widened(X, 40))
-    assert inner_products(wide, wide)[0, 0] == 10
+@pytest.mark.parametrize(("columns", "copies"), [(16, 2), (17, 0)])
+def test_a_dense_copy_is_made_only_up_to_eight_times_the_entries(columns, copies, monkeypatch):
+    made, table = [], sparse.csr_array(widened(X, columns - 3))  # 2 entries a row
+    monkeypatch.setattr("svmref.kernels.products.dense", lambda t: made.append(t) or t.toarray())
+    assert (inner_products(table, table)[0, 0], len(made)) == (10, copies)
+
+
+def test_a_weighted_sum_needs_a_coefficient_for_each_row():
+    with pytest.raises(ValueError, match="zip"):
+        weighted_sum(sparse.csr_array(X), inner_products(Z, Z)[0])
 
 
 def test_fresh_fractions_stay_exact_beside_sparse_points():
