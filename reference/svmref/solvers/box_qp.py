@@ -8,15 +8,16 @@ A penalised bias is the kernel K + 1 without the equality. Squared hinge is a ha
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import reduce
+from operator import add
 
 import numpy as np
-from flint import arb, fmpq
+from flint import arb, fmpq, fmpq_mat, fmpz, fmpz_mat
 
 from svmref.arithmetic.balls import working_precision
 from svmref.arithmetic.rationals import Array, is_infinite, objects, rational, to_fmpq
 from svmref.kernels.pairs import BallPairs, DiagonalPairs, ExactPairs
 from svmref.kernels.points import take
-from svmref.kernels.products import matrix_product
 from svmref.problems.problem import Problem
 
 
@@ -37,20 +38,31 @@ class BoxQP:
     bits: int | None = None
     noise: fmpq = field(default_factory=fmpq)
     _columns: dict[int, Array] = field(default_factory=dict)
+    _whole_columns: dict[int, tuple[fmpz_mat, fmpz]] = field(default_factory=dict)
 
     def columns(self, indices: Sequence[int]) -> Array:
         """Q[:, indices]."""
-        missing = [j for j in indices if j not in self._columns]
-        if missing:
-            computed = self.compute_columns(np.array(missing))
-            self._columns.update(zip(missing, computed.T, strict=True))
+        self._compute(indices)
         return np.stack([self._columns[j] for j in indices], axis=1)
 
     def times(self, indices: Sequence[int], values: Array) -> Array:
         """Q·v, for the vector v that has these values at these indices and is 0 elsewhere."""
         if not indices:
             return 0 * self.linear
-        return matrix_product(self.columns(indices), values[:, None])[:, 0]
+        self._compute(indices)
+        # In whole numbers over one denominator, only the last division needs a gcd.
+        scaled = [self._whole_columns[j] for j in indices]
+        shares = [value / unit for value, (_, unit) in zip(values, scaled, strict=True)]
+        factors, denominator = fmpq_mat([shares]).numer_denom()
+        terms = (column * f for (column, _), f in zip(scaled, factors.entries(), strict=True))
+        return objects((fmpq_mat(reduce(add, terms)) / denominator).entries())
+
+    def _compute(self, indices: Sequence[int]) -> None:
+        missing = [j for j in indices if j not in self._columns]
+        if missing:
+            for j, column in zip(missing, self.compute_columns(np.array(missing)).T, strict=True):
+                self._columns[j] = column
+                self._whole_columns[j] = fmpq_mat([column.tolist()]).numer_denom()
 
     def is_interior(self, index: int, value: fmpq) -> bool:
         """Whether 0 < value < cap."""
