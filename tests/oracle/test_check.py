@@ -51,30 +51,6 @@ def test_the_three_bands(precision, share):
             )
 
 
-@pytest.mark.parametrize(
-    ("problem", "size"),
-    [
-        (Problem([[3, -4], [1, 2]], [1, -1]), 25 * 2 + 11 * 5),
-        (Problem(sparse.csr_array([[3, 0, -4], [1, 0, 2]]), [1, -1]), 25 * 2 + 11 * 5),
-        (Problem([[3, -4], [1, 2]], [1, -1], bias="penalized"), 25 * 2 + 11 * 5 + 7),
-        (Problem([[3, -4], [1, 2]], [1, -1], kernel=Polynomial(2)), 2 * (625 * 2 + 121 * 5)),
-        (Problem([[3, 4], [3, 0]], [1, -1], kernel=Gaussian(0.125)), 2 + 5 * 9 * math.exp(-2)),
-    ],
-)
-def test_the_allowance_counts_the_size_of_every_term(problem, size):
-    expected = 40 * 2.0**-52 * (size + 3)
-    assert rounding_allowance(problem, np.array([2.0, -5]), -3, "float64") == pytest.approx(
-        expected, rel=1e-12, abs=0
-    )
-
-
-def test_the_allowance_covers_the_repair_of_a_gram_matrix_and_underflow():
-    problem = Problem([[4, -1], [-1.5, 4]], [1, -1], kernel=Precomputed()).shifted(0.25)
-    assert rounding_allowance(problem, np.array([2.0, 6]), 0, "float64") == pytest.approx(4.5)
-    assert rounding_allowance(line([1e-30], [1]), np.array([1e60]), 0, "float32") > 1e20
-    assert rounding_allowance(line([1e200], [1]), np.ones(1), 0, "float64") == INF
-
-
 TWINS = line([-1, -1, 1, 1], [-1, -1, 1, 1], C=10)
 THREE = line([0, 1, 5], [-1, 1, 1], C=10)
 

@@ -91,6 +91,8 @@ def test_a_shift_stays_with_its_matrix():
         ({"y": [1]}, "one label for each of 2 rows"),
         ({"y": [[1], [-1]]}, r"shape \(2, 1\)"),
         ({"y": [1, math.nan]}, r"y\[1\] is nan"),
+        ({"y": [1, -math.inf]}, r"y\[1\] is -inf"),
+        ({"C": [0, -1]}, r"C\[1\] must be at least 0"),
         ({"y": [None, 1]}, r"y\[0\] is None"),
         ({"y": pd.Series([1, None], dtype="Int64")}, r"y\[1\] is"),
         ({"y": [np.zeros((2, 2)), np.zeros((2, 3))]}, "ragged"),
@@ -121,6 +123,7 @@ def test_bad_problems_are_refused(changes, cause):
 def test_a_candidate_needs_a_model(forms):
     with pytest.raises(InputError, match="Candidate"):
         Candidate(**forms)
+    assert Candidate(w=[1]).decision is None
 
 
 def test_every_public_name_loads():

@@ -40,6 +40,11 @@ def test_an_alpha_counts_as_zero_only_if_it_moves_no_score_by_tol_over_n(bias, e
     assert strict.cap.tolist() == [1e15 * FEW] * 2
 
 
+def test_at_zero_tolerance_no_alpha_is_harmless():
+    strict, _ = reaches(on_a_line([0, 0], 1), np.array([1, 2.0**-60]), F(0), "float64")
+    assert strict.zero.tolist() == [0, 0]
+
+
 def test_a_value_at_the_end_of_its_reach_is_at_the_bound():
     reach, alpha = Reach(np.full(5, 0.25), np.full(5, 0.25)), np.array([0.25, 0.3, 0.7, 0.75, -1])
     assert reach.may_fall(alpha).tolist() == [False, True, True, True, False]
