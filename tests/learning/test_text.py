@@ -51,6 +51,13 @@ def test_many_topics_from_raw_text():
     assert [optimum.certificate.problem.C for optimum in model.optima] == [10] * 3
     for optimum in model.optima:
         verify_certificate(optimum.certificate)
+        assert optimum.certificate.problem.classes == (-1, 1)
+
+
+def test_the_tolerance_reaches_the_oracle(monkeypatch):
+    monkeypatch.setattr("svmref.learning.topics.solve", lambda problem, rtol: rtol)
+    assert train_topics(["a", "b"], [0, 1]).optima == (1e-6,)
+    assert train_topics(["a", "b"], [0, 1], rtol=1e-3).optima == (1e-3,)
 
 
 def test_two_topics_share_one_svm():

@@ -80,6 +80,7 @@ def test_logarithms_of_powers_of_two_are_exact():
 def test_ceilings_are_right_next_to_an_integer():
     assert reals.ceiling(lambda: reals.lg(8 + TINY)) == 4
     assert reals.ceiling(lambda: reals.lg(8 - TINY)) == 3
+    assert reals.ceiling(lambda: reals.lg(8 - F(1, 2**65000))) == 3
     assert reals.ceiling(lambda: arb(2).sqrt() ** 2) == 3  # undecidable by balls: errs upward
 
 
