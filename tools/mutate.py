@@ -208,7 +208,7 @@ def main() -> int:
             stopped = sum(results[file]["stopped"] for file in files)
             rate = killed / max(total, 1)
             print(f"== {name}: {killed} of {total} killed, {rate:.1%} ({stopped} at a limit)")
-            enough &= rate >= config["required"]
+            enough &= rate >= config["required"].get(name, 0)
     return int(not enough)
 
 

@@ -85,7 +85,7 @@ def test_other_numbers_are_rounded_outward_into_floats():
         lambda x: -x * x,
         lambda x: x + x,
         lambda x: x / 0.0,
-        lambda x: x / -2.0,
+        lambda x: x * 0.0 / Bounds(np.array([-0.5]), np.array([0.5])),
         lambda x: x + 10**400,
         lambda x: x[np.array([0, 0])].sum(),
         lambda x: Bounds(x.lo, x.hi * math.nan),
@@ -137,6 +137,7 @@ def test_balls_become_rational_bounds():
     assert 0 < result.at(0).width < Fraction(1, 2**60)
     assert result.at(1) == point(0)
     assert result.at(2) == -result.at(3) == Interval(0, Fraction(1, 2**1264))
+    assert ball_bounds(objects([arb(2) ** -5000]), 64).at(0) == result.at(2)
     assert result.at(4) == point(Fraction(1, 2**1100))
 
 

@@ -80,7 +80,7 @@ def test_what_is_no_real_number_is_refused(value):
 
 
 def test_sums_are_exact():
-    assert exact_sum(np.array([1e300, 0, 1e-300, -1e300, -1])) == Fraction(1e-300) - 1
+    assert exact_sum(np.array([1e300, 0, 1e-300, -1e300, -1, 1, 1])) == Fraction(1e-300) + 1
 
 
 BIG = 2**53 + 1
@@ -96,7 +96,8 @@ def test_big_integers_are_not_rounded(values):
 
 def test_a_long_double_is_not_rounded():
     third = np.array([1], dtype=np.longdouble) / 3
-    assert number_array(third, "X", ndim=1)[0] == Fraction(*third[0].as_integer_ratio())
+    exact = Fraction(*third[0].as_integer_ratio())
+    assert number_array(third, "X", ndim=1)[0] == number(third[0], "x") == exact
 
 
 def test_an_array_is_a_frozen_copy_in_floats_where_they_suffice():

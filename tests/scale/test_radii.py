@@ -12,6 +12,7 @@ from scipy import sparse
 
 from svmref.arithmetic.float_balls import FloatBalls, accurate_product
 from svmref.arithmetic.rationals import fraction_array
+from svmref.arithmetic.rounding import SLACK
 from svmref.kernels import Gaussian, Linear, Polynomial, Precomputed
 from svmref.kernels.points import as_points
 from svmref.verify import cholesky, float_scores
@@ -33,6 +34,13 @@ def assert_radius(actual, derived):
 
 def norms(table):
     return (table * table).sum(axis=1)
+
+
+def test_the_slack_is_the_proved_one_and_either_end_may_overflow():
+    assert SLACK >= 1 + 2.0**-16
+    for mid in (1e308, -1e308):
+        with np.errstate(over="ignore"), pytest.raises(OverflowError):
+            FloatBalls(np.full(1, mid), np.full(1, 1e308)).ends()
 
 
 def test_balls():

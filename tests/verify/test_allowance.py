@@ -61,10 +61,8 @@ def test_small_scores_get_a_small_allowance():
     assert found == 10 * 2.0**-52
 
 
-@pytest.mark.parametrize(("entry", "epsilon"), [(1.0, F(1, 2**23)), (0.1, F(1, 2**52))])
-def test_a_shift_may_be_64_n_epsilon_of_the_diagonal(entry, epsilon):
-    problem = Problem(np.full((2, 2), entry), [1, -1], kernel=Precomputed())
-    limit = 128 * epsilon * F(entry)
+def test_a_shift_may_be_64_n_epsilon_of_the_diagonal():
+    problem, limit = Problem(np.full((2, 2), 3.0), [1, -1], kernel=Precomputed()), F(3 * 128, 2**23)
     require_legal_kernel(problem.shifted(limit))
     with pytest.raises(InvalidCertificate, match="more than rounding"):
         require_legal_kernel(problem.shifted(limit + F(1, 10**60)))

@@ -148,8 +148,21 @@ def test_a_score_moves_by_the_radius_times_the_norm_of_its_point(arithmetic):
     problem = Problem([[1, 1]], [1])
     scores = expansion_of(problem, np.zeros(1)).scores(problem.points, arithmetic)
     moved = widened(scores, Linear(), problem.points, F(3)).at(0)
+    assert widened(scores, Linear(), problem.points, F(1)).at(0).hi > 1.41
     assert moved == -moved
     assert 18 <= moved.hi**2 < 18.01
+
+
+def test_coefficients_that_are_no_floats_are_rounded_outward():
+    problem, alpha = Problem([[1], [1]], [1, -1]), np.array([1 + F(1, 2**60), F(1)])
+    assert F(1, 2**60) in expansion_of(problem, alpha).scores(problem.points, FLOATS).at(0)
+
+
+def test_what_cancels_between_equal_points_is_exactly_zero():
+    problem = Problem([[1], [1], [2]], [1, -1, 1], kernel=Gaussian(1))
+    w = expansion_of(problem, np.array([0.1, 0.1, 0]))
+    assert w.scores(problem.points, BALLS).at(2) == point(0)
+    assert len(w.scores(problem.points[:0], BALLS)) == 0
 
 
 def test_too_much_precise_work_is_undecided():
@@ -165,5 +178,8 @@ def test_a_separator_must_be_strict():
     for b, cause in ((-3, "row 0"), (-9, "row 1"), (-10, "row 1")):
         with pytest.raises(InvalidCertificate, match=cause):
             verify_separator(problem, w, F(b), EXACT)
-    with pytest.raises(InvalidCertificate, match="b is not 0"):
-        verify_separator(problem.replace(bias="none"), w, F(-4), EXACT)
+    positive = problem.replace(bias="none", y=[1, 1])
+    assert verify_separator(positive, w, F(0), EXACT) == 3
+    for b in (1, -1):
+        with pytest.raises(InvalidCertificate, match="b is not 0"):
+            verify_separator(positive, w, F(b), EXACT)

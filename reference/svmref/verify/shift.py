@@ -11,6 +11,8 @@ from svmref.kernels.points import GramRows
 from svmref.problems.problem import Problem
 from svmref.verify.psd import is_certainly_psd, rounding_shift_limit
 
+_COARSEST_EPSILON = 2.0**-23
+"""A certificate does not say how its matrix was rounded: at worst to float32, or to 8 digits."""
 _MAX_MARGIN_EFFECT = Fraction(1, 1000)
 
 
@@ -19,7 +21,7 @@ def require_legal_kernel(problem: Problem) -> None:
     points = problem.points
     if not isinstance(points, GramRows):
         return
-    if points.shift > rounding_shift_limit(points.matrix, _coarsest_epsilon(points.matrix)):
+    if points.shift > rounding_shift_limit(points.matrix, _COARSEST_EPSILON):
         raise InvalidCertificate("the shift of the precomputed kernel is more than rounding")
     if not is_certainly_psd(points.matrix, points.shift):
         raise InvalidCertificate("the precomputed kernel cannot be shown positive semidefinite")
@@ -53,9 +55,3 @@ def _diagonal_change(problem: Problem) -> Fraction:
     """ε itself, unless the matrix stands inside a larger kernel expression."""
     shifted, given = (DiagonalPairs(p.points) for p in (problem, problem.shifted(0)))
     return rational(np.abs(problem.kernel.evaluate(shifted) - problem.kernel.evaluate(given)).max())
-
-
-def _coarsest_epsilon(matrix: Array) -> float:
-    """A certificate does not say how its entries were rounded: float32 if they could have been."""
-    with np.errstate(over="ignore"):
-        return 2.0**-23 if (float_array(matrix).astype(np.float32) == matrix).all() else 2.0**-52
