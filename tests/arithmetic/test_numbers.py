@@ -91,13 +91,13 @@ BIG = 2**53 + 1
     [[[BIG, 0.5]], [[-BIG, 0.5]], np.array([[BIG, 1]]), pd.DataFrame({"a": [BIG], "b": [0.5]})],
 )
 def test_big_integers_are_not_rounded(values):
-    assert abs(number_array(values, "X", ndim=2)[0, 0]) == BIG
+    assert abs(rational(number_array(values, "X", ndim=2)[0, 0])) == BIG
 
 
 def test_a_long_double_is_not_rounded():
     third = np.array([1], dtype=np.longdouble) / 3
     exact = Fraction(*third[0].as_integer_ratio())
-    assert number_array(third, "X", ndim=1)[0] == number(third[0], "x") == exact
+    assert rational(number_array(third, "X", ndim=1)[0]) == number(third[0], "x") == exact
 
 
 def test_an_array_is_a_frozen_copy_in_floats_where_they_suffice():
@@ -107,6 +107,9 @@ def test_an_array_is_a_frozen_copy_in_floats_where_they_suffice():
     assert (array.tolist(), array.flags.writeable) == ([1, 1], False)
     assert number_array([Fraction(1, 2), 2**60], "X", ndim=1).dtype == np.float64
     mixed = number_array([Fraction(1, 3), math.inf, 0.5], "C", ndim=1, allow_inf=True)
+    assert number_array([1, math.inf], "C", ndim=1, allow_inf=True).tolist() == [1, math.inf]
+    with pytest.raises(InputError, match=r"C\[1\] must be finite"):
+        number_array([1, -math.inf], "C", ndim=1, allow_inf=True)
     assert mixed.tolist() == [Fraction(1, 3), math.inf, 0.5]
 
 
@@ -121,7 +124,7 @@ def test_an_array_is_a_frozen_copy_in_floats_where_they_suffice():
         ([[1j]], "real number"),
         ([[1, 2], [3, 4], [5]], "row 2 has 1 values where row 0 has 2"),
         ([[1, [2]], [3, 4]], "nested unevenly"),
-        ([[[1]]], r"shape \(1, 1, 1\)"),
+        ([[[1]]], r"a table of numbers.*shape \(1, 1, 1\)"),
         (np.ma.masked_equal([[1, 2]], 2), "masked"),
         (np.array([["2020"]], dtype="datetime64[ns]"), "real numbers"),
     ],
