@@ -10,7 +10,7 @@ from svmref.arithmetic.float_balls import FloatBalls
 from svmref.arithmetic.rationals import fraction_array
 from svmref.kernels import Gaussian, Linear, Polynomial
 from svmref.oracle.shift import choose_shift
-from svmref.verify.cholesky import residual_is_dominant, verified_cholesky
+from svmref.verify.cholesky import residual_is_dominant, verified_cholesky, verified_singular
 from svmref.verify.elimination import Factorisation, eliminate, quadratic_form
 from svmref.verify.psd import is_certainly_psd, rounding_shift_limit
 
@@ -103,3 +103,22 @@ def test_one_large_row_neither_hides_a_violation_nor_inflates_the_shift():
     X = np.random.default_rng(1).normal(size=(30, 1))
     X[0] *= 1e7
     assert 0 < choose_shift(X @ X.T, EPSILON) < 1e-10
+
+
+def test_a_matrix_beyond_the_range_of_floats_is_not_verified():
+    negative = np.array([[Fraction(-(10**400))]])
+    assert not verified_cholesky(negative, Fraction(0))
+    assert not verified_singular(negative)
+
+
+@pytest.mark.parametrize(
+    ("matrix", "verified"),
+    [
+        ([[0, 0], [0, 0]], True),
+        ([[1, 2], [2, 4]], True),
+        ([[-1, 2], [2, -4]], False),
+        ([[0, 1], [0, 0]], False),
+    ],
+)
+def test_a_singular_matrix_is_verified_by_its_rank(matrix, verified):
+    assert verified_singular(np.array(matrix, dtype=float)) == verified

@@ -131,3 +131,17 @@ def test_radii_count_against_dominance(rad):
     for size, dominant in ((0.9, True), (1.0, False)):
         target = FloatBalls(np.eye(2), size * np.array(rad))
         assert cholesky.residual_is_dominant(target, np.zeros((2, 2))) == dominant
+
+
+@pytest.mark.parametrize("gamma", [2.0**201, 2.0**-201])
+def test_an_extreme_gamma_is_left_to_balls(gamma):
+    with pytest.raises(OverflowError, match="gamma"):
+        gaussian_tiles(gamma, np.zeros((1, 1)), np.zeros((1, 1)))
+
+
+def test_an_exponent_that_may_be_off_by_a_millionth_is_left_to_balls():
+    """One entry a row gives an error of γ₁₆·(‖z‖² + ‖x‖²), and the slack covers up to 2⁻²⁰."""
+    row = sparse.csr_array(np.eye(1, 100))
+    gaussian_tiles(1, row * 16000, row * 16000)
+    with pytest.raises(OverflowError, match="cancel"):
+        gaussian_tiles(1, row * 17000, row * 17000)

@@ -73,7 +73,7 @@ class FactoredGram:
         return np.asarray(self.factor @ (vector @ self.factor))
 
     def block(self, rows: Array, columns: Array) -> Array:
-        return dense(self.factor[rows] @ self.factor[columns].T)
+        return np.asarray(dense(self.factor[rows] @ self.factor[columns].T))
 
     def keep(self, rows: Array) -> None:
         """A product with the factor is cheaper than one with stored rows."""
