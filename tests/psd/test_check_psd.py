@@ -185,3 +185,10 @@ def test_functions_and_kernels_on_a_sample(function, points, status):
 def test_bad_input_is_refused(arguments, message):
     with pytest.raises(InputError, match=message):
         check_psd(*arguments)
+
+
+@pytest.mark.parametrize("dtype", [np.longdouble, np.int64])
+def test_entries_are_not_rounded_to_doubles(dtype):
+    big = dtype(2**53)
+    matrix = np.array([[big, big + 1], [big + 1, big]])
+    assert bool(check_psd(matrix, epsilon=0)) == bool(big + 1 == big)

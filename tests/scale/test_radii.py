@@ -4,6 +4,7 @@ Real errors are far below their worst case, so containment alone would miss a bo
 """
 
 import math
+from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
@@ -12,7 +13,7 @@ from scipy import sparse
 
 from svmref.arithmetic.float_balls import FloatBalls, accurate_product
 from svmref.arithmetic.rationals import fraction_array
-from svmref.arithmetic.rounding import SLACK
+from svmref.arithmetic.rounding import SLACK, upper
 from svmref.kernels import Gaussian, Linear, Polynomial, Precomputed
 from svmref.kernels.points import as_points
 from svmref.verify import cholesky, float_scores
@@ -64,6 +65,20 @@ def test_stored_values():
     assert_radius(BoundedPairs(fresh, training).precomputed().rad, U * K)
     assert_radius(BoundedPairs(training, training).precomputed().rad, 3 * U * (K + K.T) / 2)
     assert_radius(BoundedDiagonal(training).precomputed().rad, 2 * U * K.diagonal())
+
+
+def test_the_diagonal_includes_the_shift():
+    points = replace(as_points(Precomputed(), [[3.0]]), shift=Fraction(1, 4))
+    assert BoundedDiagonal(points).precomputed().mid == 3.25
+
+
+@pytest.mark.parametrize("kernel", [Gaussian(0.5), Polynomial(3, 0.5, 1)])
+def test_a_vague_coefficient_carries_the_kernels_error_too(kernel):
+    """With c in [−1, 1] the radius is Σ(|V| + R). Both routes share the slack on Σ|V|."""
+    vague = FloatBalls(np.zeros(200), np.ones(200))
+    tile = kernel.evaluate(BoundedPairs(Z, X))
+    without = upper(abs(tile.mid).sum(axis=1))
+    assert (float_scores._scores(kernel, Z, X, vague).rad > without).all()
 
 
 def test_the_accurate_product():
