@@ -10,10 +10,11 @@ from hypothesis.extra.numpy import arrays
 from scipy import sparse
 
 from svmref import InputError, check_psd
-from svmref.arithmetic.rationals import fraction_array
+from svmref.arithmetic.rationals import fraction_array, rational
 from svmref.kernels import Gaussian, Linear, Polynomial, Precomputed, Substrings
 from svmref.verify.cholesky import verified_singular
 from svmref.verify.elimination import eliminate
+from svmref.verify.gram_input import read_matrix
 from svmref.verify.psd import is_certainly_psd
 
 factors = arrays(int, st.tuples(st.integers(1, 6), st.integers(1, 6)), elements=st.integers(-4, 4))
@@ -188,7 +189,14 @@ def test_bad_input_is_refused(arguments, message):
 
 
 @pytest.mark.parametrize("dtype", [np.longdouble, np.int64])
-def test_entries_are_not_rounded_to_doubles(dtype):
-    big = dtype(2**53)
-    matrix = np.array([[big, big + 1], [big + 1, big]])
-    assert bool(check_psd(matrix, epsilon=0)) == bool(big + 1 == big)
+@pytest.mark.parametrize("sign", [1, -1])
+def test_entries_are_not_rounded_to_doubles(dtype, sign):
+    entry = sign * (dtype(2**53) + 1)
+    assert rational(read_matrix(np.array([[entry]]))[0][0, 0]) == int(entry)
+
+
+def test_a_result_says_what_it_is():
+    texts = [str(check_psd(K)) for K in ([[1]], np.eye(60), [[-1]], [[1, 1], [0, 1]])]
+    parts = ["of rank 1", "verified Cholesky", "vᵀKv < 0", "not symmetric"]
+    assert all(part in text for part, text in zip(parts, texts, strict=True))
+    assert check_psd([[1]]).shift == 0
