@@ -88,7 +88,13 @@ BIG = 2**53 + 1
 
 @pytest.mark.parametrize(
     "values",
-    [[[BIG, 0.5]], [[-BIG, 0.5]], np.array([[BIG, 1]]), pd.DataFrame({"a": [BIG], "b": [0.5]})],
+    [
+        [[BIG]],
+        [[BIG, 0.5]],
+        [[-BIG, 0.5]],
+        np.array([[BIG, 1]]),
+        pd.DataFrame({"a": [BIG], "b": [0.5]}),
+    ],
 )
 def test_big_integers_are_not_rounded(values):
     assert abs(rational(number_array(values, "X", ndim=2)[0, 0])) == BIG
@@ -107,9 +113,12 @@ def test_an_array_is_a_frozen_copy_in_floats_where_they_suffice():
     assert (array.tolist(), array.flags.writeable) == ([1, 1], False)
     assert number_array([Fraction(1, 2), 2**60], "X", ndim=1).dtype == np.float64
     mixed = number_array([Fraction(1, 3), math.inf, 0.5], "C", ndim=1, allow_inf=True)
-    assert number_array([1, math.inf], "C", ndim=1, allow_inf=True).tolist() == [1, math.inf]
+    assert number_array(np.array([1, math.inf]), "C", ndim=1, allow_inf=True).tolist() == [
+        1,
+        math.inf,
+    ]
     with pytest.raises(InputError, match=r"C\[1\] must be finite"):
-        number_array([1, -math.inf], "C", ndim=1, allow_inf=True)
+        number_array(np.array([1, -math.inf]), "C", ndim=1, allow_inf=True)
     assert mixed.tolist() == [Fraction(1, 3), math.inf, 0.5]
 
 
@@ -117,7 +126,7 @@ def test_an_array_is_a_frozen_copy_in_floats_where_they_suffice():
     ("values", "cause"),
     [
         ([[1, 2], [3, math.nan]], r"X\[1, 1\] must be finite"),
-        ([[1, math.inf]], r"X\[0, 1\] must be finite"),
+        (np.array([[1, math.inf]]), r"X\[0, 1\] must be finite"),
         ([[Fraction(1, 3), math.inf]], r"X\[0, 1\] must be finite"),
         ([[1, None]], r"X\[0, 1\] must be a real number"),
         ([[1, "2"]], r"X\[0, 1\] must be a real number"),

@@ -54,6 +54,7 @@ def test_floats_find_a_negative_direction_of_a_large_and_badly_scaled_matrix():
 @pytest.mark.parametrize(("gap", "beyond"), [(6, False), (6.5, True)])
 def test_the_worst_asymmetry_is_relative_to_the_limits_of_its_rows(gap, beyond):
     matrix, limits = np.full((4, 4), 50.0), objects(map(F, [900, 1600, 4, 9]))
+    matrix[:2, :2] = 1e6
     matrix[0, 1] += 900
     matrix[1, 2] += 60
     matrix[2, 3] += gap

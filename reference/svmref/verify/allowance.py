@@ -87,8 +87,6 @@ def _score_sizes(problem: Problem, sizes: Array, points: Any, epsilon: float) ->
     """Σ_j K̄(z, x_j)·|α_j| for each point z."""
     support = np.flatnonzero(sizes)
     centres: Any = take(problem.points, support)
-    if len(support) == 0:
-        return np.zeros(0)
     if problem.kernel == Linear():
         return np.asarray(abs(_floats(points)) @ (abs(_floats(centres)).T @ sizes[support]))
     blocks = np.array_split(
