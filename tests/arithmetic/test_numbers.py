@@ -100,6 +100,10 @@ def test_big_integers_are_not_rounded(values):
     assert abs(rational(number_array(values, "X", ndim=2)[0, 0])) == BIG
 
 
+def test_an_integer_far_beyond_the_floats_is_not_rounded():
+    assert rational(number_array([2**60 + 1], "X", ndim=1)[0]) == 2**60 + 1
+
+
 def test_a_long_double_is_not_rounded():
     third = np.array([1], dtype=np.longdouble) / 3
     exact = Fraction(*third[0].as_integer_ratio())
