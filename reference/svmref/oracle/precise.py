@@ -25,7 +25,8 @@ from svmref.verify.scores import expansion_of
 Tick = Callable[[Array], None]
 
 MAX_BITS = 16_384
-_SMALL_ROWS = 300
+SMALL_ROWS = 300
+"""Up to here cvxopt starts the search and rationals or balls finish it. Beyond, floats go first."""
 _MIN_POLISHED_SUPPORT = 8
 _SHARP_SCORES = Fraction(1, 10**4)
 """A huge objective can be within rtol while the scores are still vague. A small problem goes on
@@ -52,7 +53,7 @@ def rounded_optima(
     problem: Problem, start: Array, rtol: Fraction, tick: Tick
 ) -> Iterator[Optimum | None]:
     """Solve with the kernel rounded to more and more bits, and bound the true gap with balls."""
-    if problem.n <= _SMALL_ROWS and np.count_nonzero(start) >= _MIN_POLISHED_SUPPORT:
+    if problem.n <= SMALL_ROWS and np.count_nonzero(start) >= _MIN_POLISHED_SUPPORT:
         start = polished(problem, start)
         optimum = certify(problem, feasible_floats(problem, start), BALLS, rtol)
         if optimum is not None and _is_sharp(optimum) and meets_kkt(optimum):
@@ -69,7 +70,7 @@ def rounded_optima(
                 optimum = exact_optimum(problem, start, tick)
             else:
                 optimum = _without_weight(problem, balls, tick) or optimum
-        refine = problem.n <= _SMALL_ROWS and bits < _SHARPENING_BITS
+        refine = problem.n <= SMALL_ROWS and bits < _SHARPENING_BITS
         if optimum is None or not refine or _is_sharp(optimum):
             yield optimum
         bits *= 2

@@ -14,6 +14,7 @@ from svmref.kernels.points import GramRows
 from svmref.oracle.certify import certify, is_within, meets_kkt
 from svmref.oracle.optimum import Optimum
 from svmref.oracle.precise import (
+    SMALL_ROWS,
     exact_is_cheap,
     exact_optimum,
     refuse_coinciding_rows,
@@ -28,8 +29,6 @@ from svmref.solvers.repair import feasible_floats, snapped
 from svmref.verify.scores import expansion_of
 from svmref.verify.shift import hangs_on_shift
 
-SMALL_ROWS = 300
-"""Up to here cvxopt starts the search and rationals or balls finish it. Beyond, floats go first."""
 MAX_PRECISE_ENTRIES = 10_000_000
 """The most entries of Q that the search holds as rationals: about 2 GB."""
 _PRECISE_PAIRS_PER_SECOND = 100_000
@@ -139,8 +138,7 @@ def _attempts(
         yield exact_optimum(problem, start, watch.tick)
         return
     watch.stage = "solving in high precision"
-    for optimum in rounded_optima(problem, start, rtol, watch.tick):
-        yield exact_optimum(problem, start, watch.tick) if rational and not optimum else optimum
+    yield from rounded_optima(problem, start, rtol, watch.tick)
 
 
 def _in_floats(
