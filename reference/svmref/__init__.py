@@ -19,9 +19,10 @@ if TYPE_CHECKING:
     from svmref.arithmetic.interval import Interval
     from svmref.conformance.estimators import check_estimator
     from svmref.conformance.runner import run_suite
+    from svmref.judge.check import assert_optimal, check
+    from svmref.judge.verdict import Verdict
     from svmref.kernels.features import feature_map
     from svmref.learning.perceptron import mistake_bound, perceptron
-    from svmref.oracle.check import assert_optimal, check
     from svmref.oracle.optimum import Optimum
     from svmref.oracle.separability import separability
     from svmref.oracle.solve import solve
@@ -31,8 +32,7 @@ if TYPE_CHECKING:
     from svmref.solvers.qp import solve_qp
     from svmref.solvers.residuals import kkt_residuals
     from svmref.verify.certificates import verify_certificate
-    from svmref.verify.psd import check_psd
-    from svmref.verify.verdict import Verdict
+    from svmref.verify.psd.check import check_psd
 
 __all__ = [
     "Candidate",
@@ -67,11 +67,11 @@ _HOMES = {
     "Interval": "arithmetic.interval",
     "Optimum": "oracle.optimum",
     "Problem": "problems.problem",
-    "Verdict": "verify.verdict",
-    "assert_optimal": "oracle.check",
-    "check": "oracle.check",
+    "Verdict": "judge.verdict",
+    "assert_optimal": "judge.check",
+    "check": "judge.check",
     "check_estimator": "conformance.estimators",
-    "check_psd": "verify.psd",
+    "check_psd": "verify.psd.check",
     "feature_map": "kernels.features",
     "geometric_margin": "solvers.margins",
     "kkt_residuals": "solvers.residuals",

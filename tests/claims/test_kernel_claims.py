@@ -13,7 +13,7 @@ from svmref.kernels.features import feature_map
 from svmref.learning.perceptron import perceptron
 from svmref.oracle.solve import solve
 from svmref.problems.problem import Problem
-from svmref.verify.psd import check_psd
+from svmref.verify.psd.check import check_psd
 from tests.theory.samples import costs, inner, proper, samples, signs, small, tables
 
 few = settings(max_examples=settings.default.max_examples // 2)

@@ -31,8 +31,8 @@ from svmref.formats.digits import FULL_DIGITS, rounded
 from svmref.formats.models.libsvm import LibsvmModel
 from svmref.formats.models.reader import Model, read_model, read_predictions
 from svmref.formats.text import counted
+from svmref.judge.verdict import Verdict
 from svmref.kernels import Kernel
-from svmref.verify.verdict import Verdict
 
 _EXIT_CODES = {
     "pass": ExitCode.RIGHT,

@@ -19,10 +19,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from svmref.errors import InputError, NotConverged, SvmrefError, Undecided, Unsupported
+from svmref.judge.verdict import Verdict
 from svmref.kernels import Kernel
 from svmref.problems.candidate import Candidate
 from svmref.problems.problem import Problem
-from svmref.verify.verdict import Verdict
 
 Part: TypeAlias = Literal["svm", "kernel", "perceptron"]
 Status: TypeAlias = Literal[

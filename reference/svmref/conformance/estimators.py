@@ -29,11 +29,11 @@ from svmref.conformance.trained.parameters import class_numbers, family_of, row_
 from svmref.conformance.trained.tables import as_table, subset
 from svmref.errors import InputError
 from svmref.formats.dataset import label_name
+from svmref.judge.answer import Broken
+from svmref.judge.check import check
+from svmref.judge.verdict import Verdict
 from svmref.kernels import Linear
 from svmref.kernels.points import as_points
-from svmref.oracle.check import check
-from svmref.oracle.model import Broken
-from svmref.verify.verdict import Verdict
 
 __all__ = ["candidate_from_estimator", "check_estimator"]
 

@@ -23,14 +23,14 @@ from svmref.formats.models.liblinear import LiblinearModel
 from svmref.formats.models.libsvm import LibsvmModel
 from svmref.formats.models.reader import Model, read_model
 from svmref.formats.text import FilePath
+from svmref.judge.answer import Broken
+from svmref.judge.check import check
+from svmref.judge.verdict import Verdict
 from svmref.kernels import Kernel, Linear, Precomputed
 from svmref.kernels.points import Points, as_points, count, take
-from svmref.oracle.check import check
-from svmref.oracle.model import Broken
 from svmref.problems.candidate import Candidate
 from svmref.problems.problem import Problem
 from svmref.verify.scores import Expansion
-from svmref.verify.verdict import Verdict
 
 _NEGLIGIBLE = 1e-7
 """A doubt in margin units that no solver's tolerance comes near."""

@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 
 from svmref.arithmetic.rationals import Array
-from svmref.verify.verdict import Criterion, Verdict
+from svmref.judge.verdict import Criterion, Verdict
 
 _SEVERITY = {"fail": 0, "inconclusive": 1, "pass": 2}
 _MAX_SHOWN = 20

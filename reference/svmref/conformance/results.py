@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import get_args
 
 from svmref.conformance.case import Part, Settings, Status, Task
-from svmref.verify.verdict import Verdict
+from svmref.judge.verdict import Verdict
 
 WRONG: tuple[Status, ...] = ("fail", "error", "timeout")
 UNSETTLED: tuple[Status, ...] = ("not_converged", "inconclusive")

@@ -3,10 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from svmref.judge.allowance import EPSILON
 from svmref.kernels import Precomputed
-from svmref.oracle.shift import choose_shift
 from svmref.problems.problem import Problem
-from svmref.verify.allowance import EPSILON
+from svmref.verify.psd.choose_shift import choose_shift
 
 FEWEST_DIGITS = 6
 """What printf's %g keeps."""

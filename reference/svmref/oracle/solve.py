@@ -20,14 +20,14 @@ from svmref.oracle.precise import (
     refuse_coinciding_rows,
     rounded_optima,
 )
-from svmref.oracle.shift import choose_shift
 from svmref.oracle.watch import OutOfTime, Progress, Watch
 from svmref.problems.problem import Problem, require_problem
-from svmref.solvers.finders import find
+from svmref.solvers.large import find
 from svmref.solvers.qp import dual_hessian, solve_qp
 from svmref.solvers.repair import feasible_floats, snapped
+from svmref.verify.psd.choose_shift import choose_shift
+from svmref.verify.psd.shift import hangs_on_shift
 from svmref.verify.scores import expansion_of
-from svmref.verify.shift import hangs_on_shift
 
 MAX_PRECISE_ENTRIES = 10_000_000
 """The most entries of Q that the search holds as rationals: about 2 GB."""

@@ -14,15 +14,15 @@ from svmref.conformance.case_files import read_task
 from svmref.conformance.replies import count_rows
 from svmref.conformance.subject import InProcess
 from svmref.errors import InputError, NotSeparable
-from svmref.oracle.check import check
-from svmref.oracle.model import Broken, finite_vector, read_model
+from svmref.judge.answer import Broken, finite_vector, read_model
+from svmref.judge.check import check
+from svmref.judge.verdict import Verdict
 from svmref.oracle.solve import solve
 from svmref.plots import views
 from svmref.plots.style import RED, Stroke, draw_classes, draw_rings, finish
 from svmref.plots.svm import scorer_of
 from svmref.problems.candidate import Candidate
 from svmref.problems.problem import Problem, require_problem
-from svmref.verify.verdict import Verdict
 
 _CERTIFIED = Stroke("certified")
 _TESTED = Stroke("under test", "dashdot", 2.4, RED)

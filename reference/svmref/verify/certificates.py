@@ -19,8 +19,8 @@ from svmref.verify.enclosure import (
     require_rows,
 )
 from svmref.verify.kkt import margins_of, residuals, violations
+from svmref.verify.psd.shift import hangs_on_shift, require_legal_kernel
 from svmref.verify.scores import expansion_of
-from svmref.verify.shift import hangs_on_shift, require_legal_kernel
 
 _MAX_RECHECK_PAIRS = 2_000_000
 

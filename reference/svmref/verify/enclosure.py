@@ -16,8 +16,8 @@ from svmref.problems.problem import Problem
 from svmref.verify.biases import greatest_bias, least_bias
 from svmref.verify.duality import dual_objective, duality_gap, imbalance, squared_norm
 from svmref.verify.kkt import margins_of
+from svmref.verify.psd.shift import require_legal_kernel
 from svmref.verify.scores import expansion_of, widened
-from svmref.verify.shift import require_legal_kernel
 
 
 @dataclass(frozen=True, eq=False)

@@ -19,7 +19,7 @@ from svmref.kernels.pairs import BallPairs, DiagonalPairs, ExactPairs
 from svmref.kernels.points import Points, count, row_keys, take
 from svmref.kernels.products import matrix_product, products_with, weighted_sum
 from svmref.problems.problem import Problem
-from svmref.verify.float_scores import float_diagonal, float_scores
+from svmref.verify.floats.scores import float_diagonal, float_scores
 
 MAX_PRECISE_PAIRS = 50_000_000
 """The most kernel values that one call computes in rationals or balls: some minutes of work."""

@@ -26,7 +26,7 @@ from svmref.theory.probabilities import (
     unseen_point_probability,
 )
 from svmref.theory.shattering import fat_shattering_bound, halfspace_labellings
-from svmref.verify.psd import check_psd
+from svmref.verify.psd.check import check_psd
 
 _HALF = F(1, 2)
 _PAIR = line(1, -1), (1, -1)

@@ -14,7 +14,7 @@ from svmref.learning.topics import train_topics
 from svmref.oracle.solve import solve
 from svmref.problems.problem import Problem
 from svmref.theory.vectors import dot
-from svmref.verify.psd import check_psd
+from svmref.verify.psd.check import check_psd
 
 _X, _Z = (1, F(1, 2)), (-2, F(2, 3))
 

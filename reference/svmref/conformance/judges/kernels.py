@@ -19,7 +19,7 @@ from svmref.conformance.judges.outcomes import PASSED, beyond_precision, worst_e
 from svmref.kernels import Gaussian, Kernel
 from svmref.kernels.pairs import BallPairs, ExactPairs
 from svmref.kernels.points import as_points, count, take
-from svmref.verify.psd import check_psd
+from svmref.verify.psd.check import check_psd
 
 BALL_BITS = 128
 

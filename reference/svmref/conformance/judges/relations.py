@@ -11,8 +11,8 @@ from svmref.conformance.case import Outcome, Settings, Subject
 from svmref.conformance.judges.outcomes import PASSED, worst_excess
 from svmref.conformance.judges.scores import distance_to_optimum, distances, scores_of
 from svmref.conformance.judges.svm import fit_and_judge
+from svmref.judge.allowance import rounding_allowance
 from svmref.problems.problem import Problem
-from svmref.verify.allowance import rounding_allowance
 
 SCORE_SLACK = 2
 """A reported score may be this many tol from its model's: tol, and a rounding allowance ≤ tol."""

@@ -7,15 +7,15 @@ import numpy as np
 
 from svmref.arithmetic.balls import BALLS, FLOATS
 from svmref.arithmetic.rationals import Array, nearest_float
+from svmref.judge.answer import read_model
+from svmref.judge.verdict import Verdict
 from svmref.kernels import Kernel
 from svmref.kernels.points import as_points
-from svmref.oracle.model import read_model
 from svmref.problems.candidate import Candidate
 from svmref.problems.problem import Problem
 from svmref.solvers.repair import feasible_floats
 from svmref.verify.duality import duality_gap, imbalance
 from svmref.verify.scores import expansion_of
-from svmref.verify.verdict import Verdict
 
 
 def scores_of(

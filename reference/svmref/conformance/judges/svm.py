@@ -9,13 +9,13 @@ from svmref.arithmetic.rationals import Array, float_array, nearest_float
 from svmref.conformance.case import Garbage, Outcome, Settings, Subject
 from svmref.conformance.judges.outcomes import beyond_precision
 from svmref.errors import InputError, NotConverged, NotSeparable, Undecided
-from svmref.oracle.check import check
+from svmref.judge.allowance import rounding_allowance
+from svmref.judge.check import check
+from svmref.judge.verdict import Verdict
 from svmref.oracle.optimum import Optimum
 from svmref.oracle.solve import solve
 from svmref.problems.candidate import Candidate
 from svmref.problems.problem import Problem
-from svmref.verify.allowance import rounding_allowance
-from svmref.verify.verdict import Verdict
 
 UNRESOLVED = "rounding alone can move a margin by more than tol"
 

@@ -14,8 +14,8 @@ from svmref.conformance.trained.outputs import asked
 from svmref.conformance.trained.parameters import class_weights, kernel_of
 from svmref.conformance.trained.tables import as_table, dense, subset, with_constant
 from svmref.errors import InputError
+from svmref.judge.answer import Broken
 from svmref.kernels import Linear, Precomputed
-from svmref.oracle.model import Broken
 from svmref.problems.candidate import Candidate
 from svmref.problems.problem import Problem
 

@@ -17,9 +17,9 @@ from scipy import sparse
 from svmref.arithmetic.balls import FLOATS
 from svmref.arithmetic.rationals import Array, float_array
 from svmref.formats.digits import printed_digits, printing_error, rounded
+from svmref.judge.matching import spread
 from svmref.kernels.pairs import FloatPairs
 from svmref.kernels.points import Points, row_keys, take
-from svmref.oracle.matching import spread
 from svmref.problems.problem import Problem
 from svmref.verify.scores import Expansion, expansion_of
 

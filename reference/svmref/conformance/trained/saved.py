@@ -14,9 +14,9 @@ from svmref.formats.digits import FULL_DIGITS, evident_digits, printed_digits, p
 from svmref.formats.models.liblinear import LiblinearModel
 from svmref.formats.models.libsvm import LibsvmModel
 from svmref.formats.models.reader import Model
+from svmref.judge.answer import Broken
+from svmref.judge.matching import Unmatched
 from svmref.kernels import Gaussian, Kernel, Linear, Polynomial, Precomputed
-from svmref.oracle.matching import Unmatched
-from svmref.oracle.model import Broken
 from svmref.problems.candidate import Candidate
 from svmref.problems.problem import Problem
 from svmref.verify.scores import expansion_of

@@ -1,0 +1,1 @@
+"""`check`: everything that decides a verdict on somebody's answer."""

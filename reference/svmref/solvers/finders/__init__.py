@@ -1,5 +1,0 @@
-"""Fast float64 searches for large problems. Nothing here is trusted: the checker decides."""
-
-from svmref.solvers.finders.search import find
-
-__all__ = ["find"]

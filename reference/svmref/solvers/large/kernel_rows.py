@@ -1,0 +1,109 @@
+"""A Gram matrix that is computed on demand, with a cache of bounded size."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+from scipy.linalg.blas import daxpy
+
+from svmref.arithmetic.rationals import Array
+from svmref.kernels import Gaussian, Kernel
+from svmref.kernels.pairs import FloatPairs
+from svmref.kernels.points import count, take
+from svmref.solvers.large.grams import gather
+from svmref.verify.floats.gaussian import gaussian_tiles
+from svmref.verify.floats.scores import float_diagonal
+
+CACHE_ENTRIES = 2**26
+"""512 MB of kernel values."""
+
+_WHOLE_ENTRIES = 2**24
+_TILE_ROWS, _TILE_COLUMNS = 64, 768
+_NEGLIGIBLE, _TOLERABLE = 1e-11, 1e-4
+
+Values = Callable[[Array, Any], Array]
+
+
+class KernelRows:
+    """K + constant. A small matrix is cached as it is met; of a large one, the rows to `keep`."""
+
+    def __init__(
+        self, kernel: Kernel, points: Any, constant: float, pulse: Callable[[], None]
+    ) -> None:
+        n = count(points)
+        self.diagonal = float_diagonal(kernel, points) + constant
+        self._values, self._constant, self._pulse = _values(kernel, points), constant, pulse
+        self._cache = np.empty((min(n, CACHE_ENTRIES // n), n))
+        self._slot = np.full(n, -1)
+        self._holds_all = n * n <= min(_WHOLE_ENTRIES, CACHE_ENTRIES)
+        self._wanted = np.full(n, self._holds_all)
+
+    def keep(self, rows: Array) -> None:
+        if not self._holds_all:
+            self._wanted[:] = False
+            self._wanted[rows] = True
+
+    def times(self, vector: Array) -> Array:
+        rows = np.flatnonzero(vector)
+        self._store(rows[self._wanted[rows]])
+        held = self._slot[rows] >= 0
+        product = np.zeros(len(vector))
+        for slot, weight in zip(self._slot[rows[held]], vector[rows[held]], strict=True):
+            daxpy(self._cache[slot], product, len(product), weight)
+        missing = rows[~held]
+        for part, span, tile in self._tiles(missing, None):
+            product[span] += vector[missing[part]] @ tile
+        return product
+
+    def block(self, rows: Array, columns: Array) -> Array:
+        if self._holds_all:
+            self._store(rows)
+        block = gather(self._cache, self._slot[rows], columns)
+        missing = np.flatnonzero(self._slot[rows] < 0)
+        for part, span, tile in self._tiles(rows[missing], columns):
+            block[missing[part], span] = tile
+        return block
+
+    def low_rank_factor(self, max_rank: int) -> Array | None:
+        """F with K ≈ FFᵀ, by pivoted Cholesky; None if `max_rank` columns leave too much out."""
+        remainder, everyone = self.diagonal.copy(), np.arange(len(self.diagonal))
+        columns = np.zeros((max_rank, len(everyone)))
+        for rank in range(max_rank):
+            pivot = int(remainder.argmax())
+            if not remainder[pivot] > _NEGLIGIBLE * self.diagonal.max():
+                return columns[:rank].T.copy()
+            row = self.block(np.array([pivot]), everyone)[0]
+            columns[rank] = (row - columns[:rank, pivot] @ columns[:rank]) / remainder[pivot] ** 0.5
+            remainder -= columns[rank] ** 2
+        return columns.T.copy() if remainder.sum() <= _TOLERABLE * self.diagonal.sum() else None
+
+    def _store(self, rows: Array) -> None:
+        """Cache as many of `rows` as fit, in place of rows that are no longer wanted."""
+        rows = rows[self._slot[rows] < 0]
+        vacant = np.ones(len(self._cache), dtype=bool)
+        vacant[self._slot[self._wanted & (self._slot >= 0)]] = False
+        slots = np.flatnonzero(vacant)[: len(rows)]
+        rows = rows[: len(slots)]
+        self._slot[np.isin(self._slot, slots)] = -1
+        for part, span, tile in self._tiles(rows, None):
+            self._cache[slots[part], span] = tile
+        self._slot[rows] = slots
+
+    def _tiles(self, rows: Array, columns: Array | None) -> Iterator[tuple[slice, slice, Array]]:
+        """Cover K[rows][:, columns] with tiles that fit the processor's cache. None means all."""
+        for top in range(0, len(rows), _TILE_ROWS):
+            self._pulse()
+            part = slice(top, top + _TILE_ROWS)
+            for left in range(0, len(self._slot if columns is None else columns), _TILE_COLUMNS):
+                span = slice(left, left + _TILE_COLUMNS)
+                tile = self._values(rows[part], span if columns is None else columns[span])
+                yield part, span, tile + self._constant if self._constant else tile
+
+
+def _values(kernel: Kernel, points: Any) -> Values:
+    if isinstance(kernel, Gaussian):
+        with suppress(OverflowError):
+            return gaussian_tiles(kernel.gamma, points, points).values
+    everyone = np.arange(count(points))
+    return lambda i, j: kernel.evaluate(FloatPairs(take(points, i), take(points, everyone[j])))

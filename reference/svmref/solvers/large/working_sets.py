@@ -1,0 +1,101 @@
+"""Decomposition: solve for the free rows and the worst violators, and hold the rest still."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+import numpy as np
+
+from svmref.arithmetic.rationals import Array
+from svmref.solvers.large.dual import Dual
+from svmref.solvers.large.grams import DenseGram, Gram
+from svmref.solvers.large.interior_point import interior_point
+from svmref.solvers.large.newton import Solvable, polish
+from svmref.solvers.large.smo import smo
+
+MAX_WORKING_ROWS = 7000
+"""The dense matrix of a working set and its Cholesky factor then take 800 MB."""
+
+_NEWCOMERS = 640
+_ROUGH = 0.05
+_NEAR = 0.05
+_SMO_TOLERANCES = (1e-2, 1e-3, 1e-5)
+
+
+def improve(
+    dual: Dual[Gram], beta: Array, gradient: Array, last_move: Array, pulse: Callable[[], None]
+) -> tuple[Array, Array, bool]:
+    """One round: the new β, its gradient, and whether the working set was too stiff for SMO.
+
+    Far from the optimum a round only cuts the violations; near it, it solves fully.
+    """
+    free = dual.is_free(beta)
+    residuals = dual.residuals(beta, gradient, free)
+    violations = dual.violations(beta, residuals)
+    worst = violations.max()
+    newcomers = max(_NEWCOMERS, int(free.sum()) // 2)
+    crowded = free.sum() + _NEWCOMERS > MAX_WORKING_ROWS
+    if crowded:
+        # Rows that just moved have no violation. Left out, they would trade it back and forth.
+        recent = np.argsort(-np.abs(last_move))[: MAX_WORKING_ROWS // 4]
+        rows = _worst(violations, residuals, np.arange(len(beta)), MAX_WORKING_ROWS // 4)
+        rows = np.union1d(rows, recent)
+    else:
+        newcomers = min(newcomers, MAX_WORKING_ROWS - int(free.sum()))
+        fixed = _worst(violations, residuals, np.flatnonzero(~free), newcomers)
+        rows = np.union1d(np.flatnonzero(free), fixed)
+    part = dual.restricted(rows, beta, gradient)
+    left_out = np.delete(violations, rows).max(initial=-np.inf)
+    if crowded or (left_out > -worst / 4 and worst > _NEAR):
+        solved, done = smo(part, beta[rows], _ROUGH * worst, _smo_budget(len(rows)), pulse)
+    else:
+        solved, done = _solve(part, beta[rows], pulse)
+    if not done:
+        solved = by_interior_point(part, solved, lambda _: pulse())
+    moved = beta.copy()
+    moved[rows] = solved
+    dual.gram.keep(np.flatnonzero(dual.is_free(moved)))
+    return moved, gradient + dual.times(moved - beta), not done
+
+
+def _worst(violations: Array, residuals: Array, among: Array, size: int) -> Array:
+    """The worst rows that would rise and as many that would fall, so that their sum can hold."""
+    rising = (violations == -residuals)[among]
+    sides = [side[np.argsort(-violations[side])] for side in (among[rising], among[~rising])]
+    ranks = np.concatenate([np.arange(len(side)) for side in sides])
+    return np.sort(np.concatenate(sides)[np.argsort(ranks, kind="stable")[:size]])
+
+
+def _solve(part: Dual[DenseGram], start: Array, pulse: Callable[[], None]) -> tuple[Array, bool]:
+    """SMO until Newton's method can take over. Tells whether it did."""
+    beta = start
+    for tolerance in _SMO_TOLERANCES:
+        beta, reached = smo(part, beta, tolerance, _smo_budget(len(start)), pulse)
+        polished = _polished(part, beta, pulse)
+        if polished is not None:
+            return polished, True
+        if not reached:
+            break
+    return beta, False
+
+
+def by_interior_point(part: Solvable, fallback: Array, report: Callable[[Array], None]) -> Array:
+    """The interior-point answer, polished if possible; `fallback` if that is no worse."""
+    with suppress(np.linalg.LinAlgError):
+        beta = interior_point(part, 1e-11, report)
+        polished = _polished(part, beta, lambda: report(beta))
+        if polished is not None:
+            return polished
+        if part.value(beta, part.gradient(beta)) > part.value(fallback, part.gradient(fallback)):
+            return beta
+    return fallback
+
+
+def _polished(part: Solvable, beta: Array, pulse: Callable[[], None]) -> Array | None:
+    with suppress(np.linalg.LinAlgError):
+        return polish(part, beta, pulse)
+    return None
+
+
+def _smo_budget(size: int) -> int:
+    """Steps that cost about half of what the interior-point method would."""
+    return 2 * size + size**3 // (100 * (size + 1000)) * 2

@@ -1,0 +1,1 @@
+"""Kernel sums in floats, with every rounding error bounded."""

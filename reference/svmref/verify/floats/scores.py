@@ -1,0 +1,135 @@
+"""Enclose Σ_j c_j K(z_i, x_j) in floats, tile by tile, without ever holding the Gram matrix.
+
+docs/rounding.md derives the bounds. Where floats cannot bound a value, OverflowError tells the
+caller to turn to balls or rationals.
+"""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from svmref.arithmetic.bounds import Bounds
+from svmref.arithmetic.float_balls import FloatBalls, Table, absolute, accurate_product
+from svmref.arithmetic.rationals import Number
+from svmref.arithmetic.rounding import Floats, dot_error, require_ieee_arithmetic, upper
+from svmref.kernels import Gaussian, Kernel, Linear, Polynomial, Scaled, Shifted, Sum
+from svmref.kernels.points import Points, count, take
+from svmref.verify.floats.gaussian import EXP_TAIL, gaussian_tiles
+from svmref.verify.floats.pairs import BoundedDiagonal, BoundedPairs, constant_ball
+from svmref.verify.floats.tables import dense_if_cheaper, float_tables, terms_per_row
+
+_TILE_ENTRIES = 2**15  # a tile and its temporaries stay in the processor's cache
+
+
+def float_scores(
+    kernel: Kernel, points: Points, centres: Points, coefficients: Floats, *, rounded: bool = True
+) -> Bounds:
+    """Enclose Σ_j c_j K(z_i, x_j) for each point z_i, over the centres x_j.
+
+    `coefficients` are the floats nearest to c; with rounded=False they are c itself, which gives
+    a much tighter enclosure for a linear kernel.
+    """
+    if count(points) == 0 or count(centres) == 0:
+        return Bounds(np.zeros(count(points)), np.zeros(count(points)))
+    require_ieee_arithmetic()
+    if kernel.domain == "vectors":
+        points, centres = float_tables(points, centres)
+    with np.errstate(all="ignore"):
+        c = FloatBalls.nearest(coefficients) if rounded else FloatBalls.exact(coefficients)
+        return Bounds(*_spread(_scores(kernel, points, centres, c), count(points)).ends())
+
+
+def float_diagonal(kernel: Kernel, points: Points) -> Floats:
+    """Return an upper bound on K(z, z) for each point z."""
+    require_ieee_arithmetic()
+    if kernel.domain == "vectors":
+        (points,) = float_tables(points)
+    with np.errstate(all="ignore"):
+        return _spread(kernel.evaluate(BoundedDiagonal(points)), count(points)).ends()[1]
+
+
+def _scores(kernel: Kernel, points: Any, centres: Any, c: FloatBalls) -> FloatBalls:
+    """Scores are linear in the kernel, so each summand takes its own fastest route."""
+    match kernel:
+        case Linear():
+            return _linear_scores(points, centres, c)
+        case Gaussian(gamma=width):
+            return _gaussian_scores(width, points, centres, c)
+        case Polynomial(degree=1, gamma=factor, coef0=constant):
+            return _scores(Shifted(Scaled(factor, Linear()), constant), points, centres, c)
+        case Sum(left=left, right=right):
+            return _scores(left, points, centres, c) + _scores(right, points, centres, c)
+        case Scaled(factor=factor, kernel=inner):
+            return constant_ball(factor) * _scores(inner, points, centres, c)
+        case Shifted(kernel=inner, constant=constant):
+            total = _weighted_sum(np.ones((count(centres), 1)), c)
+            return _scores(inner, points, centres, c) + constant_ball(constant) * total
+    return _general_scores(kernel, points, centres, c)
+
+
+def _weighted_sum(centres: Table, c: FloatBalls) -> FloatBalls:
+    """Enclose w = Σ_j c_j x_j. Near an optimum its terms cancel almost completely."""
+    w = accurate_product(c.mid[None, :], centres)
+    inherited = c.rad @ absolute(centres) if c.rad.any() else 0
+    return FloatBalls(w.mid[0], upper(w.rad[0] + inherited))
+
+
+def _linear_scores(points: Table, centres: Table, c: FloatBalls) -> FloatBalls:
+    """⟨z, w⟩, in time proportional to the number of stored entries."""
+    w = _weighted_sum(centres, c)
+    error_per_unit = dot_error(np.abs(w.mid), terms_per_row(points)) + w.rad
+    return FloatBalls(points @ w.mid, upper(absolute(points) @ error_per_unit))
+
+
+def _gaussian_scores(width: Number, points: Table, centres: Table, c: FloatBalls) -> FloatBalls:
+    """The error of an entry is V_ij·(a_i + b_j), so one product with V gives scores and bounds."""
+    tiles = gaussian_tiles(width, points, centres)
+    sizes = np.abs(c.mid) + c.rad
+    error_per_unit = _error_per_unit(c) + upper(tiles.column_error * sizes)
+    weights = np.stack([c.mid, sizes, error_per_unit])
+    sums = np.zeros((3, count(points)))
+    for rows, columns in _tiles(count(points), count(centres)):
+        sums[:, rows] += weights[:, columns] @ tiles.values(rows, columns).T
+    scores, size, error = sums
+    return FloatBalls(scores, upper(tiles.row_error * size + error + EXP_TAIL * sizes.sum()))
+
+
+def _general_scores(kernel: Kernel, points: Any, centres: Any, c: FloatBalls) -> FloatBalls:
+    """Any expression, by evaluating its formula on balls."""
+    if kernel.domain == "vectors":
+        points, centres = dense_if_cheaper(points, centres)
+    sizes, error_per_unit = np.abs(c.mid) + c.rad, _error_per_unit(c)
+    scores, error = np.zeros((2, count(points)))
+    for rows, columns in _tiles(count(points), count(centres)):
+        i, j = np.arange(rows.start, rows.stop), np.arange(columns.start, columns.stop)
+        tile = kernel.evaluate(BoundedPairs(take(points, i), take(centres, j)))
+        tile = _spread(tile, (len(i), len(j)))
+        scores[rows] += tile.mid @ c.mid[columns]
+        error[rows] += np.abs(tile.mid) @ error_per_unit[columns] + tile.rad @ sizes[columns]
+    return FloatBalls(scores, upper(error))
+
+
+def _tile_width(centres: int) -> int:
+    """About √m, which makes the depth B + m/B of a sum of m terms in blocks of B least."""
+    return min(centres, max(64, math.isqrt(centres)))
+
+
+def _error_per_unit(c: FloatBalls) -> Floats:
+    """What each unit of |V_ij| adds to a score's error: the rounding of the sum, and of c_j."""
+    width = _tile_width(len(c.mid))
+    return dot_error(np.abs(c.mid), width + math.ceil(len(c.mid) / width)) + c.rad
+
+
+def _tiles(points: int, centres: int) -> Iterator[tuple[slice, slice]]:
+    width = _tile_width(centres)
+    height = _TILE_ENTRIES // width
+    for top in range(0, points, height):
+        for left in range(0, centres, width):
+            yield slice(top, min(top + height, points)), slice(left, min(left + width, centres))
+
+
+def _spread(balls: FloatBalls, shape: int | tuple[int, int]) -> FloatBalls:
+    """A constant kernel gives one ball for all the pairs."""
+    return FloatBalls(np.broadcast_to(balls.mid, shape), np.broadcast_to(balls.rad, shape))

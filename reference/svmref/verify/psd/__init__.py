@@ -1,0 +1,1 @@
+"""Whether a matrix is positive semidefinite, and what may be done to one that is not."""
