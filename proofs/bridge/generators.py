@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 
 from svmref import InputError, Problem
 from svmref.conformance.strategies import kernel_expressions, points, psd_matrices
-from svmref.formats.problem_codec import problem_from_json
+from svmref.formats.certificates.problem_codec import problem_from_json
 from svmref.kernels import Precomputed, SetIntersection, Subsets, Substrings
 
 BIASES = ("free", "none", "penalized")

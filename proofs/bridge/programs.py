@@ -8,7 +8,7 @@ from pathlib import Path
 
 from svmref import NotSeparable, solve
 from svmref.errors import InputError, InvalidCertificate
-from svmref.formats.certificates import certificate_text, parse_certificate
+from svmref.formats.certificates.files import certificate_text, parse_certificate
 from svmref.verify.certificates import verify_certificate
 
 PROOFS = Path(__file__).resolve().parent.parent

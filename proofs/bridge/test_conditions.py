@@ -6,7 +6,7 @@ import pytest
 
 from proofs.bridge.programs import python_accepts, recheck
 from svmref import Problem
-from svmref.formats.problem_codec import problem_to_json
+from svmref.formats.certificates.problem_codec import problem_to_json
 from svmref.kernels import Precomputed
 
 HEAD = {"format": "svmref-certificate", "version": 1}

@@ -13,7 +13,7 @@ from svmref import Problem, perceptron
 from svmref.conformance.case import PerceptronTask
 from svmref.conformance.cases import fixed_cases
 from svmref.conformance.strategies import points
-from svmref.formats.problem_codec import problem_to_json
+from svmref.formats.certificates.problem_codec import problem_to_json
 
 STEPS = st.sampled_from([0, 1, Fraction(2, 3), 9])
 PASSES = st.integers(1, 12)

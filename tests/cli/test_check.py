@@ -6,7 +6,7 @@ import pytest
 
 from svmref import Problem, Unsupported, check
 from svmref.conformance.model_files import candidate_from_model_file
-from svmref.formats.libsvm_data import libsvm_text
+from svmref.formats.data.libsvm_data import libsvm_text
 from svmref.kernels import Gaussian
 from tests.models.samples import blobs, run_tool
 

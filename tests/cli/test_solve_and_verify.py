@@ -10,7 +10,7 @@ import pytest
 
 from svmref.cli import solve as solve_command
 from svmref.errors import Interrupted
-from svmref.formats.libsvm_data import libsvm_text
+from svmref.formats.data.libsvm_data import libsvm_text
 from svmref.oracle.solve import solve
 
 FIXTURES = Path(__file__).parents[1] / "fixtures" / "certificates"

@@ -14,10 +14,10 @@ from svmref import kernels as k
 from svmref.arithmetic.rationals import objects
 from svmref.errors import InputError, InvalidCertificate
 from svmref.formats import read_certificate, write_certificate
-from svmref.formats.certificates import certificate_text, parse_certificate
-from svmref.formats.kernel_codec import kernel_from_json, kernel_to_json
-from svmref.formats.number_codec import numbers_from_json, numbers_to_json
-from svmref.formats.problem_codec import problem_from_json, problem_to_json
+from svmref.formats.certificates.files import certificate_text, parse_certificate
+from svmref.formats.certificates.kernel_codec import kernel_from_json, kernel_to_json
+from svmref.formats.certificates.number_codec import numbers_from_json, numbers_to_json
+from svmref.formats.certificates.problem_codec import problem_from_json, problem_to_json
 from svmref.formats.strict_json import MAX_DIGITS, Node, number_text
 from tests.formats.mutations import doubles, mutated
 

@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from svmref.errors import InputError
-from svmref.formats.data import parse_data
-from svmref.formats.tables import columns, rows
-from svmref.formats.tables.layout import TableOptions
+from svmref.formats.data.files import parse_data
+from svmref.formats.data.tables import columns, rows
+from svmref.formats.data.tables.layout import TableOptions
 from svmref.formats.text import decode
 from tests.formats.mutations import PIECES, doubles, mutated
 

@@ -12,7 +12,7 @@ from svmref import verify_certificate
 from svmref.cli.app import run
 from svmref.conformance.cases import fixed_cases
 from svmref.conformance.export import schema_text
-from svmref.formats.certificates import read_certificate
+from svmref.formats.certificates.files import read_certificate
 from tests.harness.support import FIXTURES
 from tests.harness.test_protocol import validator
 

@@ -17,7 +17,7 @@ from svmref import (
     solve,
     verify_certificate,
 )
-from svmref.formats.certificates import certificate_text, parse_certificate
+from svmref.formats.certificates.files import certificate_text, parse_certificate
 from svmref.kernels import Gaussian, Linear, Precomputed
 from tests.solvers.data import blobs
 

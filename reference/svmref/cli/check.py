@@ -26,7 +26,7 @@ from svmref.conformance.multiclass import ModelVerdict
 from svmref.conformance.trained.saved import header_digits, kernel_of
 from svmref.errors import InputError
 from svmref.formats.conventions import through_float32
-from svmref.formats.dataset import Dataset
+from svmref.formats.data.dataset import Dataset
 from svmref.formats.digits import FULL_DIGITS, rounded
 from svmref.formats.models.libsvm import LibsvmModel
 from svmref.formats.models.reader import Model, read_model, read_predictions

@@ -12,12 +12,12 @@ from svmref.cli.output import warn
 from svmref.cli.summary import data_fields, problem_fields
 from svmref.errors import InputError
 from svmref.formats.conventions import named_gamma, weighted_costs
-from svmref.formats.data import parse_data, read_data
-from svmref.formats.dataset import Dataset, label_name
+from svmref.formats.data.dataset import Dataset, label_name
+from svmref.formats.data.files import parse_data, read_data
+from svmref.formats.data.labels import folded
+from svmref.formats.data.tables.layout import TableOptions
 from svmref.formats.digits import allowing_for_printing
-from svmref.formats.labels import folded
 from svmref.formats.numerals import is_decimal
-from svmref.formats.tables.layout import TableOptions
 from svmref.formats.text import quoted
 from svmref.kernels import Gaussian, Kernel, Linear, Polynomial, Precomputed
 from svmref.problems.problem import Problem

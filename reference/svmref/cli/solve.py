@@ -24,7 +24,7 @@ from svmref.cli.summary import (
 )
 from svmref.errors import InputError, NotSeparable, Undecided
 from svmref.formats.atomic import require_writable
-from svmref.formats.certificates import write_certificate
+from svmref.formats.certificates.files import write_certificate
 from svmref.oracle.optimum import Optimum
 from svmref.oracle.solve import solve
 from svmref.oracle.watch import Progress

@@ -8,8 +8,8 @@ import numpy as np
 
 from svmref.arithmetic.interval import Interval
 from svmref.arithmetic.rationals import Number, float_down, float_up, nearest_float, to_text
-from svmref.formats.dataset import Dataset
-from svmref.formats.kernel_codec import kernel_to_json
+from svmref.formats.certificates.kernel_codec import kernel_to_json
+from svmref.formats.data.dataset import Dataset
 from svmref.formats.numerals import shortest
 from svmref.formats.text import counted
 from svmref.kernels import Gaussian, Kernel, Linear, Polynomial, Precomputed

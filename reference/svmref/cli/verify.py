@@ -15,7 +15,7 @@ from svmref.cli.summary import (
     problem_json,
 )
 from svmref.errors import InvalidCertificate, Undecided
-from svmref.formats.certificates import read_certificate
+from svmref.formats.certificates.files import read_certificate
 from svmref.formats.text import counted
 from svmref.problems.certificates import Certificate, OptimumCertificate
 from svmref.verify.certificates import verify_certificate

@@ -28,7 +28,7 @@ from svmref.conformance.trained.outputs import asked, pairwise_view
 from svmref.conformance.trained.parameters import class_numbers, family_of, row_weights
 from svmref.conformance.trained.tables import as_table, subset
 from svmref.errors import InputError
-from svmref.formats.dataset import label_name
+from svmref.formats.data.dataset import label_name
 from svmref.judge.answer import Broken
 from svmref.judge.check import check
 from svmref.judge.verdict import Verdict

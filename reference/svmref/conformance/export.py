@@ -17,7 +17,7 @@ from svmref.conformance.judges.voting import possible_winners
 from svmref.conformance.wire import number_text
 from svmref.errors import NotSeparable
 from svmref.formats.atomic import write_atomically
-from svmref.formats.certificates import write_certificate
+from svmref.formats.certificates.files import write_certificate
 from svmref.kernels.pairs import BallPairs, ExactPairs
 from svmref.kernels.points import as_points
 from svmref.oracle.solve import solve

@@ -17,7 +17,7 @@ from svmref.conformance.trained.saved import Saved
 from svmref.conformance.trained.tables import subset, with_constant
 from svmref.errors import InputError, Unsupported
 from svmref.formats.conventions import through_float32, weighted_costs
-from svmref.formats.dataset import Dataset, label_name
+from svmref.formats.data.dataset import Dataset, label_name
 from svmref.formats.digits import allowing_for_printing
 from svmref.formats.models.liblinear import LiblinearModel
 from svmref.formats.models.libsvm import LibsvmModel

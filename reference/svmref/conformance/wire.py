@@ -15,7 +15,7 @@ from svmref.arithmetic.rationals import from_text, is_float, is_infinite, to_tex
 from svmref.conformance.case import KernelTask, MulticlassTask, PerceptronTask, Task
 from svmref.conformance.lending import is_sparse
 from svmref.errors import InputError, Unsupported
-from svmref.formats.kernel_codec import kernel_from_json, kernel_to_json
+from svmref.formats.certificates.kernel_codec import kernel_from_json, kernel_to_json
 from svmref.kernels import Kernel
 from svmref.problems.problem import Problem
 

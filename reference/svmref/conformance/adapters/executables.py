@@ -15,7 +15,7 @@ from svmref.conformance.processes import scratch_folder
 from svmref.conformance.protocol import command_words, run_program
 from svmref.conformance.replies import count_rows
 from svmref.errors import InputError, NotConverged, Unsupported
-from svmref.formats.libsvm_data import libsvm_text
+from svmref.formats.data.libsvm_data import libsvm_text
 from svmref.kernels import Precomputed
 from svmref.problems.candidate import Candidate
 from svmref.problems.problem import Problem

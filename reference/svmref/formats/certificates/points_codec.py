@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from svmref.arithmetic.rationals import Array
-from svmref.formats.number_codec import (
+from svmref.formats.certificates.number_codec import (
     number_from_json,
     numbers_from_json,
     numbers_to_json,

@@ -9,13 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from svmref.errors import InputError
-from svmref.formats.dataset import Dataset
-from svmref.formats.labels import merge_spellings
-from svmref.formats.tables import layout, roles, rows
-from svmref.formats.tables.cells import is_missing, is_numeric
-from svmref.formats.tables.columns import SEPARATOR, Column, gather_columns
-from svmref.formats.tables.layout import TableOptions
-from svmref.formats.tables.numbers import Notation, choose_notation, parse_column
+from svmref.formats.data.dataset import Dataset
+from svmref.formats.data.labels import merge_spellings
+from svmref.formats.data.tables import layout, roles, rows
+from svmref.formats.data.tables.cells import is_missing, is_numeric
+from svmref.formats.data.tables.columns import SEPARATOR, Column, gather_columns
+from svmref.formats.data.tables.layout import TableOptions
+from svmref.formats.data.tables.numbers import Notation, choose_notation, parse_column
 from svmref.formats.text import Line, counted, quoted
 
 _SAMPLE_ROWS = 60

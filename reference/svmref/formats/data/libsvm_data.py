@@ -9,7 +9,7 @@ import numpy as np
 from scipy.sparse import csr_array, issparse
 
 from svmref.errors import InputError
-from svmref.formats.dataset import Dataset, Matrix
+from svmref.formats.data.dataset import Dataset, Matrix
 from svmref.formats.numerals import is_decimal, parse_decimal, shortest
 from svmref.formats.sparse_rows import parse_sparse_rows
 from svmref.formats.text import Line, quoted

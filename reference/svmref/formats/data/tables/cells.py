@@ -2,7 +2,7 @@
 
 import re
 
-from svmref.formats.labels import folded
+from svmref.formats.data.labels import folded
 from svmref.formats.numerals import spells_non_finite
 
 # What a spreadsheet writes in place of a value: #N/A, #DIV/0!, #WERT!, #####.

@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from svmref.errors import InputError
+from svmref.formats.data.tables.cells import is_numeric
+from svmref.formats.data.tables.columns import SEPARATOR, Column
 from svmref.formats.numerals import DECIMAL, parse_decimal
-from svmref.formats.tables.cells import is_numeric
-from svmref.formats.tables.columns import SEPARATOR, Column
 from svmref.formats.text import quoted
 
 _PLAIN_COLUMN = re.compile(rf"{DECIMAL}(?:\0{DECIMAL})*+")

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from typing import Literal
 
 from svmref.errors import InputError
-from svmref.formats.dataset import Dataset
-from svmref.formats.labelled_text import looks_like_prose
-from svmref.formats.libsvm_data import looks_like_libsvm, parse_libsvm_data
-from svmref.formats.tables.layout import TableOptions
-from svmref.formats.tables.reader import parse_table
+from svmref.formats.data.dataset import Dataset
+from svmref.formats.data.labelled_text import looks_like_prose
+from svmref.formats.data.libsvm_data import looks_like_libsvm, parse_libsvm_data
+from svmref.formats.data.tables.layout import TableOptions
+from svmref.formats.data.tables.reader import parse_table
 from svmref.formats.text import FilePath, filled_lines, read_text, reading
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from svmref.errors import InputError
-from svmref.formats.labels import LABEL_NAMES, merge_spellings
+from svmref.formats.data.labels import LABEL_NAMES, merge_spellings
 from svmref.formats.text import FilePath, Line, filled_lines, quoted, read_text, reading
 
 _SAMPLE_LINES = 50

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from svmref.errors import InputError
-from svmref.formats.labels import LABEL_NAMES
-from svmref.formats.tables.cells import is_missing, is_numeric, is_word, rough_value
-from svmref.formats.tables.columns import Column
+from svmref.formats.data.labels import LABEL_NAMES
+from svmref.formats.data.tables.cells import is_missing, is_numeric, is_word, rough_value
+from svmref.formats.data.tables.columns import Column
 from svmref.formats.text import quoted
 
 _MOST_CLASSES = 100

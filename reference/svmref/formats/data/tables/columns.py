@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from svmref.errors import InputError
-from svmref.formats.tables.rows import Row
+from svmref.formats.data.tables.rows import Row
 from svmref.formats.text import counted, quoted
 
 SEPARATOR = "\0"  # no text that was read contains it

@@ -7,8 +7,12 @@ from svmref.arithmetic.balls import Arithmetic
 from svmref.arithmetic.interval import Interval
 from svmref.errors import InputError, InvalidCertificate
 from svmref.formats.atomic import write_atomically
-from svmref.formats.number_codec import number_from_json, numbers_from_json, numbers_to_json
-from svmref.formats.problem_codec import problem_from_json, problem_to_json
+from svmref.formats.certificates.number_codec import (
+    number_from_json,
+    numbers_from_json,
+    numbers_to_json,
+)
+from svmref.formats.certificates.problem_codec import problem_from_json, problem_to_json
 from svmref.formats.strict_json import Node, number_text, parse_json
 from svmref.formats.text import MAX_FILE_BYTES, FilePath, read_text, reading
 from svmref.problems.certificates import Certificate, OptimumCertificate, OverlapCertificate

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from typing import Literal
 
 from svmref.errors import InputError
-from svmref.formats.labels import LABEL_NAMES
-from svmref.formats.tables.cells import is_missing, is_numeric, is_word, rough_value
-from svmref.formats.tables.columns import Column
-from svmref.formats.tables.rows import Row
+from svmref.formats.data.labels import LABEL_NAMES
+from svmref.formats.data.tables.cells import is_missing, is_numeric, is_word, rough_value
+from svmref.formats.data.tables.columns import Column
+from svmref.formats.data.tables.rows import Row
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from svmref.errors import InputError
-from svmref.formats.tables.cells import SPREADSHEET_ERROR, is_numeric
+from svmref.formats.data.tables.cells import SPREADSHEET_ERROR, is_numeric
 from svmref.formats.text import Line, quoted
 
 MAX_COLUMNS = 1_000_000

@@ -5,7 +5,7 @@ from typing import Any
 
 from svmref import kernels
 from svmref.errors import InputError
-from svmref.formats.number_codec import number_from_json
+from svmref.formats.certificates.number_codec import number_from_json
 from svmref.formats.strict_json import Node, as_node, number_text
 from svmref.kernels import Kernel
 from svmref.kernels.expressions import MAX_SIZE

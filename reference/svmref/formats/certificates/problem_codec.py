@@ -4,9 +4,13 @@ from typing import Any, get_args
 
 import numpy as np
 
-from svmref.formats.kernel_codec import kernel_from_json, kernel_to_json
-from svmref.formats.number_codec import number_from_json, numbers_from_json, numbers_to_json
-from svmref.formats.points_codec import points_from_json, points_to_json
+from svmref.formats.certificates.kernel_codec import kernel_from_json, kernel_to_json
+from svmref.formats.certificates.number_codec import (
+    number_from_json,
+    numbers_from_json,
+    numbers_to_json,
+)
+from svmref.formats.certificates.points_codec import points_from_json, points_to_json
 from svmref.formats.strict_json import Node, as_node, number_text
 from svmref.problems.problem import Bias, Loss, Problem
 

@@ -1,0 +1,1 @@
+"""Labelled examples: tables, LIBSVM rows and labelled text."""
