@@ -17,12 +17,12 @@ from svmref.errors import (
 
 if TYPE_CHECKING:
     from svmref.arithmetic.interval import Interval
-    from svmref.conformance.estimators import check_estimator
     from svmref.conformance.runner import run_suite
     from svmref.judge.check import assert_optimal, check
     from svmref.judge.verdict import Verdict
     from svmref.kernels.features import feature_map
     from svmref.learning.perceptron import mistake_bound, perceptron
+    from svmref.models.estimators import check_estimator
     from svmref.oracle.optimum import Optimum
     from svmref.oracle.separability import separability
     from svmref.oracle.solve import solve
@@ -70,7 +70,7 @@ _HOMES = {
     "Verdict": "judge.verdict",
     "assert_optimal": "judge.check",
     "check": "judge.check",
-    "check_estimator": "conformance.estimators",
+    "check_estimator": "models.estimators",
     "check_psd": "verify.psd.check",
     "feature_map": "kernels.features",
     "geometric_margin": "solvers.margins",

@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 from svmref import Problem, Unsupported, check
-from svmref.conformance.model_files import candidate_from_model_file
 from svmref.formats.data.libsvm_data import libsvm_text
 from svmref.kernels import Gaussian
+from svmref.models.model_files import candidate_from_model_file
 from tests.models.samples import blobs, run_tool
 
 TWO_POINTS = """svm_type c_svc

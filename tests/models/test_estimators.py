@@ -12,7 +12,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC, SVR, LinearSVC, NuSVC, OneClassSVM
 
 from svmref import InputError, Problem, check, check_estimator
-from svmref.conformance.estimators import candidate_from_estimator
+from svmref.models.estimators import candidate_from_estimator
 from tests.models.samples import blobs
 
 WEIGHTS = np.resize([0.5, 1, 3, 2, 1.5], 30)

@@ -4,7 +4,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from svmref.conformance.multiclass import one_versus_rest, pair, possible_winners
+from svmref.models.multiclass import one_versus_rest, pair, possible_winners
 
 CLASSES = np.arange(4)
 PAIRS = list(combinations(CLASSES, 2))

@@ -21,18 +21,18 @@ from svmref.cli.summary import (
     problem_fields,
     problem_json,
 )
-from svmref.conformance.model_files import Training, as_trained, check_machines, machines_of
-from svmref.conformance.multiclass import ModelVerdict
-from svmref.conformance.trained.saved import header_digits, kernel_of
 from svmref.errors import InputError
 from svmref.formats.conventions import through_float32
 from svmref.formats.data.dataset import Dataset
 from svmref.formats.digits import FULL_DIGITS, rounded
-from svmref.formats.models.libsvm import LibsvmModel
-from svmref.formats.models.reader import Model, read_model, read_predictions
+from svmref.formats.libsvm.libsvm import LibsvmModel
+from svmref.formats.libsvm.reader import Model, read_model, read_predictions
 from svmref.formats.text import counted
 from svmref.judge.verdict import Verdict
 from svmref.kernels import Kernel
+from svmref.models.model_files import Training, as_trained, check_machines, machines_of
+from svmref.models.multiclass import ModelVerdict
+from svmref.models.trained.saved import header_digits, kernel_of
 
 _EXIT_CODES = {
     "pass": ExitCode.RIGHT,

@@ -16,9 +16,9 @@ from svmref.conformance.adapters import limits
 from svmref.conformance.case import Garbage, KernelTask, MulticlassTask, PerceptronTask, Task
 from svmref.conformance.implementation import Implementation
 from svmref.conformance.source import literal
-from svmref.conformance.trained.fitted import candidate_from_estimator
 from svmref.errors import InputError, NotConverged, Unsupported
 from svmref.kernels import Kernel
+from svmref.models.trained.fitted import candidate_from_estimator
 from svmref.problems.candidate import Candidate
 from svmref.problems.problem import Problem
 

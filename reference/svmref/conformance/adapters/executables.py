@@ -10,13 +10,13 @@ from typing import Any
 from svmref.conformance.adapters import limits
 from svmref.conformance.case import Garbage, MulticlassTask, Task
 from svmref.conformance.implementation import Implementation
-from svmref.conformance.model_files import candidate_from_model_file
 from svmref.conformance.processes import scratch_folder
 from svmref.conformance.protocol import command_words, run_program
 from svmref.conformance.replies import count_rows
 from svmref.errors import InputError, NotConverged, Unsupported
 from svmref.formats.data.libsvm_data import libsvm_text
 from svmref.kernels import Precomputed
+from svmref.models.model_files import candidate_from_model_file
 from svmref.problems.candidate import Candidate
 from svmref.problems.problem import Problem
 

@@ -8,7 +8,14 @@ from typing import Any
 import numpy as np
 
 from svmref.arithmetic.rationals import Array
-from svmref.conformance.multiclass import (
+from svmref.errors import InputError
+from svmref.formats.data.dataset import label_name
+from svmref.judge.answer import Broken
+from svmref.judge.check import check
+from svmref.judge.verdict import Verdict
+from svmref.kernels import Linear
+from svmref.kernels.points import as_points
+from svmref.models.multiclass import (
     ModelVerdict,
     Split,
     combined,
@@ -17,23 +24,16 @@ from svmref.conformance.multiclass import (
     possible_winners,
     voting_verdict,
 )
-from svmref.conformance.trained.fitted import (
+from svmref.models.trained.fitted import (
     Machine,
     Training,
     candidate_from_estimator,
     linear_machines,
     svc_machines,
 )
-from svmref.conformance.trained.outputs import asked, pairwise_view
-from svmref.conformance.trained.parameters import class_numbers, family_of, row_weights
-from svmref.conformance.trained.tables import as_table, subset
-from svmref.errors import InputError
-from svmref.formats.data.dataset import label_name
-from svmref.judge.answer import Broken
-from svmref.judge.check import check
-from svmref.judge.verdict import Verdict
-from svmref.kernels import Linear
-from svmref.kernels.points import as_points
+from svmref.models.trained.outputs import asked, pairwise_view
+from svmref.models.trained.parameters import class_numbers, family_of, row_weights
+from svmref.models.trained.tables import as_table, subset
 
 __all__ = ["candidate_from_estimator", "check_estimator"]
 

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from svmref.errors import InputError
-from svmref.formats.models.header import (
+from svmref.formats.libsvm.header import (
     Header,
     cannot_judge,
     leading_numbers,

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from svmref.errors import InputError
-from svmref.formats.models.liblinear import LiblinearModel, parse_liblinear_model
-from svmref.formats.models.libsvm import LibsvmModel, parse_libsvm_model
+from svmref.formats.libsvm.liblinear import LiblinearModel, parse_liblinear_model
+from svmref.formats.libsvm.libsvm import LibsvmModel, parse_libsvm_model
 from svmref.formats.numerals import parse_decimal
 from svmref.formats.text import FilePath, filled_lines, read_text, reading
 

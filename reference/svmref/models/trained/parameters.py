@@ -10,7 +10,7 @@ from svmref.arithmetic.arrays import number_array
 from svmref.arithmetic.rationals import Array, float_array
 from svmref.errors import InputError
 from svmref.formats.conventions import named_gamma
-from svmref.formats.models.header import cannot_judge
+from svmref.formats.libsvm.header import cannot_judge
 from svmref.kernels import Gaussian, Kernel, Linear, Polynomial, Precomputed
 from svmref.kernels.points import as_points
 

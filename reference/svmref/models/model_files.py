@@ -10,24 +10,24 @@ import numpy as np
 
 from svmref.arithmetic.balls import FLOATS
 from svmref.arithmetic.rationals import Array, Number, float_array, objects
-from svmref.conformance import multiclass
-from svmref.conformance.multiclass import ModelVerdict, Split
-from svmref.conformance.trained import saved
-from svmref.conformance.trained.saved import Saved
-from svmref.conformance.trained.tables import subset, with_constant
 from svmref.errors import InputError, Unsupported
 from svmref.formats.conventions import through_float32, weighted_costs
 from svmref.formats.data.dataset import Dataset, label_name
 from svmref.formats.digits import allowing_for_printing
-from svmref.formats.models.liblinear import LiblinearModel
-from svmref.formats.models.libsvm import LibsvmModel
-from svmref.formats.models.reader import Model, read_model
+from svmref.formats.libsvm.liblinear import LiblinearModel
+from svmref.formats.libsvm.libsvm import LibsvmModel
+from svmref.formats.libsvm.reader import Model, read_model
 from svmref.formats.text import FilePath
 from svmref.judge.answer import Broken
 from svmref.judge.check import check
 from svmref.judge.verdict import Verdict
 from svmref.kernels import Kernel, Linear, Precomputed
 from svmref.kernels.points import Points, as_points, count, take
+from svmref.models import multiclass
+from svmref.models.multiclass import ModelVerdict, Split
+from svmref.models.trained import saved
+from svmref.models.trained.saved import Saved
+from svmref.models.trained.tables import subset, with_constant
 from svmref.problems.candidate import Candidate
 from svmref.problems.problem import Problem
 from svmref.verify.scores import Expansion

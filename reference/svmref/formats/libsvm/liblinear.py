@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from svmref.errors import InputError
-from svmref.formats.models.header import (
+from svmref.formats.libsvm.header import (
     cannot_judge,
     leading_numbers,
     require_line_count,

@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 
 from svmref.arithmetic.rationals import Array
-from svmref.conformance.multiclass import Split, one_versus_rest, pair, pair_coefficients
-from svmref.conformance.trained.outputs import asked
-from svmref.conformance.trained.parameters import class_weights, kernel_of
-from svmref.conformance.trained.tables import as_table, dense, subset, with_constant
 from svmref.errors import InputError
 from svmref.judge.answer import Broken
 from svmref.kernels import Linear, Precomputed
+from svmref.models.multiclass import Split, one_versus_rest, pair, pair_coefficients
+from svmref.models.trained.outputs import asked
+from svmref.models.trained.parameters import class_weights, kernel_of
+from svmref.models.trained.tables import as_table, dense, subset, with_constant
 from svmref.problems.candidate import Candidate
 from svmref.problems.problem import Problem
 

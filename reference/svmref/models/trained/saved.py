@@ -7,16 +7,16 @@ from typing import Any
 import numpy as np
 
 from svmref.arithmetic.rationals import Array
-from svmref.conformance.trained import printing
-from svmref.conformance.trained.printing import Printing
 from svmref.errors import InputError
 from svmref.formats.digits import FULL_DIGITS, evident_digits, printed_digits, printing_error
-from svmref.formats.models.liblinear import LiblinearModel
-from svmref.formats.models.libsvm import LibsvmModel
-from svmref.formats.models.reader import Model
+from svmref.formats.libsvm.liblinear import LiblinearModel
+from svmref.formats.libsvm.libsvm import LibsvmModel
+from svmref.formats.libsvm.reader import Model
 from svmref.judge.answer import Broken
 from svmref.judge.matching import Unmatched
 from svmref.kernels import Gaussian, Kernel, Linear, Polynomial, Precomputed
+from svmref.models.trained import printing
+from svmref.models.trained.printing import Printing
 from svmref.problems.candidate import Candidate
 from svmref.problems.problem import Problem
 from svmref.verify.scores import expansion_of

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from svmref.arithmetic.rationals import Array
-from svmref.conformance.trained.tables import as_table
+from svmref.models.trained.tables import as_table
 
 
 def asked(method: Callable[[Any], Any], Z: Any) -> Array:

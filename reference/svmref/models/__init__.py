@@ -1,0 +1,1 @@
+"""Trained models, read from a fitted estimator or a model file, and their judge."""
