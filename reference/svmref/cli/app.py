@@ -34,7 +34,7 @@ def main() -> NoReturn:
 def run(arguments: Sequence[str]) -> int:
     """Run one command line and return its exit code."""
     try:
-        _application(arguments)(list(arguments), prog_name="svmref")
+        application(arguments)(list(arguments), prog_name="svmref")
     except SystemExit as stop:
         return stop.code if isinstance(stop.code, int) else int(stop.code is not None)
     except KeyboardInterrupt:
@@ -66,7 +66,8 @@ def _explained(error: Exception) -> tuple[ExitCode, str]:
     return ExitCode.INCONCLUSIVE, f"internal error: {type(error).__name__}: {error}\n{advice}"
 
 
-def _application(arguments: Sequence[str]) -> typer.Typer:
+def application(arguments: Sequence[str]) -> typer.Typer:
+    """The commands, of which only the one that the arguments name is loaded."""
     application = typer.Typer(
         add_completion=False,
         no_args_is_help=True,
