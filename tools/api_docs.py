@@ -4,26 +4,16 @@ import ast
 import inspect
 import re
 import textwrap
+import tomllib
 from collections.abc import Iterator
 from functools import cache
 from importlib import import_module
 from pathlib import Path
 
-from svmref.claims import claims
-
 ROOT = Path(__file__).parents[1]
 PAGE = ROOT / "docs" / "api.md"
+PUBLIC = ROOT / "tools" / "public.toml"
 
-PACKAGES = (
-    "svmref",
-    "svmref.kernels",
-    "svmref.conformance",
-    "svmref.conformance.adapters",
-    "svmref.conformance.strategies",
-    "svmref.formats",
-    "svmref.plots",
-    "svmref.claims",
-)
 INTRODUCTION = """\
 # API reference
 
@@ -35,7 +25,6 @@ only ever returned follows its function, and is not exported. Options after `*` 
 and bad input raises `InputError`.
 The modules after `svmref.claims` hold the code of the [claims](claims.md).
 """
-_IMPORT = re.compile(r"^from (svmref[\w.]*) import (.+)$", re.MULTILINE)
 _WIDTH = 88
 _CALLED = ("__call__",)
 
@@ -43,17 +32,8 @@ Definition = ast.FunctionDef | ast.ClassDef
 
 
 def listed_names() -> dict[str, list[str]]:
-    """What the packages export, and whatever else the claims name or the course imports."""
-    names = {package: list(import_module(package).__all__) for package in PACKAGES}
-    exported = {name for listed in names.values() for name in listed}
-    wanted = {function for claim in claims() for function in claim.functions}
-    for chapter in (ROOT / "docs" / "course").glob("*.md"):
-        for module, imported in _IMPORT.findall(chapter.read_text(encoding="utf-8")):
-            wanted |= {f"{module}.{name}" for name in imported.split(", ")}
-    for module, _, name in sorted(dotted.rpartition(".") for dotted in wanted):
-        if name not in exported:
-            names.setdefault(module, []).append(name)
-    return names
+    """The public names, by the module to import them from."""
+    return tomllib.loads(PUBLIC.read_text(encoding="utf-8"))
 
 
 def page() -> str:

@@ -28,7 +28,7 @@ X = np.array([[0, 0], [1, 0.5], [2, 2], [3, 1], [0.25, 2], [1.5, 1.5]])
 Y = [-1, -1, 1, 1, 1, -1]
 SETS = [{"a"}, {"a", "b"}, {"c"}, {"b", "c"}, {"a", "c"}, set()]
 STRINGS = ["abab", "abba", "cdcd", 'c"é', "abcd", ""]
-WIDE = np.array([[(i * i * (j + 3) + 7 * j * i) % 101 / 50 for j in range(3)] for i in range(90)])
+WIDE = np.array([[(i * i * (j + 3) + 7 * j * i) % 1009 / 256 for j in range(2)] for i in range(320)])
 
 PROBLEMS = {
     **{
@@ -46,7 +46,7 @@ PROBLEMS = {
     "subsets": Problem(SETS, Y, kernel=Subsets()),
     "strings": Problem(STRINGS, Y, kernel=Substrings(2)),
     "balls": Problem(X, Y, kernel=Gaussian(gamma=0.5)),
-    "floats": Problem(WIDE, [(-1) ** (i // 2) for i in range(90)], kernel=Gaussian(gamma=1)),
+    "floats": Problem(WIDE, [(-1) ** (i // 2) for i in range(320)], kernel=Gaussian(gamma=1)),
     "not-separable": Problem([[0], [1], [2]], [1, -1, 1], C=math.inf),
 }
 

@@ -2,6 +2,7 @@
 
 import dataclasses
 import inspect
+import re
 from importlib import import_module
 
 import typer
@@ -64,10 +65,16 @@ def described_command(name):
                 "values": 0 if p.is_flag else p.nargs,
                 "repeats": p.multiple,
                 "required": p.required,
-                "choices": list(getattr(p.type, "choices", [])),
+                "choices": _choices(p.get_help_record(typer.Context(root))),
             }
             for p in parameters
             if p.param_type_name == "option"
             for spelling in p.opts + p.secondary_opts
         },
     }
+
+
+def _choices(help_record):
+    """The a|b|c in an option's usage."""
+    listed = re.search(r"[\w-]+(\|[\w-]+)+", help_record[0] if help_record else "")
+    return listed[0].split("|") if listed else []

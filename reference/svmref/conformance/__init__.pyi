@@ -1,0 +1,10 @@
+from .case import KernelTask as KernelTask
+from .case import MulticlassTask as MulticlassTask
+from .case import PerceptronAnswer as PerceptronAnswer
+from .case import PerceptronTask as PerceptronTask
+from .case_files import read_task as read_task
+from .implementation import Implementation as Implementation
+from .pytest_tests import pytest_suite as pytest_suite
+from .results import Report as Report
+from .results import Result as Result
+from .runner import run_suite as run_suite
