@@ -28,7 +28,9 @@ X = np.array([[0, 0], [1, 0.5], [2, 2], [3, 1], [0.25, 2], [1.5, 1.5]])
 Y = [-1, -1, 1, 1, 1, -1]
 SETS = [{"a"}, {"a", "b"}, {"c"}, {"b", "c"}, {"a", "c"}, set()]
 STRINGS = ["abab", "abba", "cdcd", 'c"é', "abcd", ""]
-WIDE = np.array([[(i * i * (j + 3) + 7 * j * i) % 1009 / 256 for j in range(2)] for i in range(320)])
+WIDE = np.array(
+    [[(i * i * (j + 3) + 7 * j * i) % 1009 / 256 for j in range(2)] for i in range(320)]
+)
 
 PROBLEMS = {
     **{
