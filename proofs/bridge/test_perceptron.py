@@ -10,9 +10,9 @@ from scipy import sparse
 from proofs.bridge.generators import discrete_data, gram_data, labels, vector_data
 from proofs.bridge.programs import probe
 from svmref import Problem, perceptron
-from svmref.conformance.case import PerceptronTask
 from svmref.conformance.cases import fixed_cases
 from svmref.conformance.strategies import points
+from svmref.conformance.tasks import PerceptronTask
 from svmref.formats.certificates.problem_codec import problem_to_json
 
 STEPS = st.sampled_from([0, 1, Fraction(2, 3), 9])

@@ -1,5 +1,5 @@
 from .arithmetic.interval import Interval as Interval
-from .conformance.runner import run_suite as run_suite
+from .conformance.run.runner import run_suite as run_suite
 from .errors import InputError as InputError
 from .errors import InvalidCertificate as InvalidCertificate
 from .errors import NotConverged as NotConverged

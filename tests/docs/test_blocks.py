@@ -4,8 +4,8 @@ import re
 
 import pytest
 
+from tests.conformance.support import tool
 from tests.docs.pages import PAGES, blocks, missing_line, name_of, run_page
-from tests.harness.support import tool
 
 PROGRAMS = re.compile(r"(?<![\w./-])(?:svm-train|svm-predict|liblinear-train|cc|node|coqc)(?= )")
 TEXTS = {name_of(page): page.read_text(encoding="utf-8") for page in PAGES}

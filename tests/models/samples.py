@@ -2,7 +2,7 @@ import subprocess
 
 import numpy as np
 
-from tests.harness.support import tool
+from tests.conformance.support import tool
 
 
 def blobs(classes=2, n=30, d=3, seed=0):

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from svmref import Problem
-from svmref.conformance.case_files import save_task
+from svmref.conformance.cases.files import save_task
 from tests.cli.conftest import svmref  # noqa: F401
 
 # ruff: noqa: F811

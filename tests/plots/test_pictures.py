@@ -11,7 +11,7 @@ from scipy import sparse
 
 from svmref import Candidate, InputError, NotSeparable, Problem, plots, solve
 from svmref.conformance import PerceptronTask
-from svmref.conformance.case_files import save_task
+from svmref.conformance.cases.files import save_task
 from svmref.kernels import Gaussian, Polynomial, Precomputed, Substrings
 from svmref.theory.bounds import margin_bound, vc_bound
 

@@ -8,8 +8,8 @@ import typer
 from svmref.cli.output import say
 from svmref.cli.suite_options import CaseOptions, progress_bar
 from svmref.conformance.case import PARTS, Case
-from svmref.conformance.export import export_cases
-from svmref.conformance.selection import chosen_steps, pinned_version
+from svmref.conformance.cases.export import export_cases
+from svmref.conformance.run.selection import chosen_steps, pinned_version
 from svmref.errors import InputError
 
 

@@ -13,7 +13,8 @@ from svmref.cli.options import DataOptions, ProblemOptions
 from svmref.cli.output import ExitCode, say_fields, warn
 from svmref.cli.posing import pose
 from svmref.cli.summary import Fields, certified_fields, problem_fields
-from svmref.conformance.case import Misbehaved, Settings
+from svmref.conformance.case import Settings
+from svmref.conformance.misbehaviour import Misbehaved
 from svmref.errors import InputError, NotConverged, NotSeparable
 from svmref.formats.atomic import require_writable, write_atomically
 from svmref.oracle.solve import solve
@@ -122,7 +123,7 @@ def _answer_of(
 ) -> Iterator[Candidate]:
     """The solver's answer, for as long as its worker is needed to compute scores."""
     from svmref.conformance.adapters.loading import load_adapter
-    from svmref.conformance.steps import checked_settings, open_subject
+    from svmref.conformance.run.steps import checked_settings, open_subject
 
     checked_settings(**vars(settings))
     implementation = load_adapter(adapter, tol=settings.tol, precision=settings.precision)

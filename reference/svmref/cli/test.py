@@ -17,13 +17,13 @@ from svmref.cli.options import Json
 from svmref.cli.output import say, warn
 from svmref.cli.suite_options import CaseOptions, progress_bar
 from svmref.conformance.adapters.loading import CHOICES, load_adapter
-from svmref.conformance.expected import Expectation, expected_text, marked, read_expected
-from svmref.conformance.reports import junit_text
-from svmref.conformance.results import Report, Result
-from svmref.conformance.runner import run_suite
-from svmref.conformance.selection import known_ids
-from svmref.conformance.steps import checked_settings
-from svmref.conformance.text_report import report_text
+from svmref.conformance.report.documents import junit_text
+from svmref.conformance.report.expected import Expectation, expected_text, marked, read_expected
+from svmref.conformance.report.results import Report, Result
+from svmref.conformance.report.text import report_text
+from svmref.conformance.run.runner import run_suite
+from svmref.conformance.run.selection import known_ids
+from svmref.conformance.run.steps import checked_settings
 from svmref.errors import InputError
 from svmref.formats.atomic import require_writable, write_atomically
 

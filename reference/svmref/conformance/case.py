@@ -16,9 +16,11 @@ from dataclasses import dataclass
 from typing import Any, Literal, Protocol, TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
-from svmref.errors import InputError, NotConverged, SvmrefError, Undecided, Unsupported
+from svmref.conformance.misbehaviour import Garbage, Misbehaved
+from svmref.conformance.tasks import MulticlassTask, PerceptronAnswer, PerceptronTask, Task
+from svmref.errors import InputError, NotConverged, Undecided, Unsupported
 from svmref.judge.verdict import Verdict
 from svmref.kernels import Kernel
 from svmref.problems.candidate import Candidate
@@ -44,103 +46,6 @@ class Settings:
     precision: Literal["float32", "float64"] = "float64"
 
 
-@dataclass(frozen=True, eq=False)
-class MulticlassTask:
-    """Train one C-SVC for each pair of labels, and let them vote on each row of Z.
-
-    `labels` are integers, and `C` holds one cost for each row of X.
-    """
-
-    X: Any
-    labels: NDArray[Any]
-    C: NDArray[np.float64]
-    kernel: Kernel
-    Z: Any
-
-
-@dataclass(frozen=True, eq=False)
-class KernelTask:
-    """Evaluate `kernel` on every pair of a row of X and a row of Z."""
-
-    kernel: Kernel
-    X: Any
-    Z: Any
-
-
-@dataclass(frozen=True, eq=False)
-class PerceptronTask:
-    """Run the perceptron from w = 0, b = 0 over the rows in order, for `passes` passes.
-
-    On a mistake, y(w·x + b) ≤ 0: w += y·x, and b += y if `bias`. X is a float64 array or a scipy
-    CSR matrix, and y is ±1. Stopping after a pass without a mistake changes nothing.
-    """
-
-    X: Any
-    y: NDArray[Any]
-    passes: int
-    bias: bool = True
-
-
-Task: TypeAlias = Problem | MulticlassTask | KernelTask | PerceptronTask
-
-
-@dataclass(frozen=True, eq=False)
-class PerceptronAnswer:
-    """The final w and b, and if the implementation records it, the row of each mistake in order."""
-
-    w: ArrayLike
-    b: float = 0.0
-    mistakes: tuple[int, ...] | None = None
-
-
-class Misbehaved(SvmrefError):
-    """The implementation gave no answer that could be judged. `details` is a traceback or a log."""
-
-    status: Status = "error"
-    cause = "misbehaved"
-
-    def __init__(self, message: str = "", details: str = "") -> None:
-        super().__init__(message)
-        self.details = details
-
-
-class Raised(Misbehaved):
-    """It raised an exception, or replied with an error."""
-
-    cause = "raised an exception"
-
-
-class Crashed(Misbehaved):
-    """Its process died."""
-
-    cause = "crashed"
-
-
-class TimedOut(Misbehaved):
-    """It did not reply in time."""
-
-    status: Status = "timeout"
-    cause = "timed out"
-
-
-class Garbage(Misbehaved):
-    """Its reply has the wrong type, shape or syntax."""
-
-    cause = "malformed reply"
-
-
-class NotFinite(Misbehaved):
-    """Its reply holds a NaN or an infinity."""
-
-    cause = "returned NaN or infinity"
-
-
-class ChangedInput(Misbehaved):
-    """It wrote to the arrays that it was given."""
-
-    cause = "changed its input"
-
-
 class Subject(Protocol):
     """The implementation under test, as a case sees it.
 
@@ -159,7 +64,7 @@ class Subject(Protocol):
 
 
 @dataclass(frozen=True, eq=False)
-class Outcome:
+class Judgement:
     """A judge's finding.
 
     `message` explains it in full. `cause` is a short phrase without numbers, by which reports
@@ -187,7 +92,7 @@ class Case:
     part: Part
     hunts: str
     task: Callable[[], Task]
-    judge: Callable[[Subject, Settings], Outcome]
+    judge: Callable[[Subject, Settings], Judgement]
     tags: frozenset[str] = frozenset()
     since: int = 1
 
@@ -200,18 +105,18 @@ class Finding:
     task: Task | None = None
 
 
-def attempt(case: Case, subject: Subject, settings: Settings) -> Outcome:
+def attempt(case: Case, subject: Subject, settings: Settings) -> Judgement:
     """Judge one case, giving each way of not answering an outcome of its own."""
     try:
         return case.judge(subject, settings)
     except Unsupported as error:
-        return Outcome("skipped", str(error), cause="unsupported")
+        return Judgement("skipped", str(error), cause="unsupported")
     except NotConverged as error:
-        return Outcome("not_converged", str(error), cause="did not converge")
+        return Judgement("not_converged", str(error), cause="did not converge")
     except Misbehaved as error:
         message = f"{error}\n{error.details}".strip()
-        return Outcome(error.status, message, cause=error.cause)
+        return Judgement(error.status, message, cause=error.cause)
     except InputError as error:
-        return Outcome("error", f"the reply cannot be judged: {error}", cause=Garbage.cause)
+        return Judgement("error", f"the reply cannot be judged: {error}", cause=Garbage.cause)
     except Undecided as error:
-        return Outcome("inconclusive", str(error), cause="svmref could not decide")
+        return Judgement("inconclusive", str(error), cause="svmref could not decide")

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from svmref.conformance.case import Part, Task
+from svmref.conformance.case import Part
+from svmref.conformance.tasks import Task
 from svmref.errors import InputError
 
 FUNCTIONS = ("fit", "multiclass", "kernel", "perceptron")

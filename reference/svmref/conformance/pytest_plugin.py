@@ -27,7 +27,7 @@ class _Suite(pytest.Module):
 
     def _getobj(self) -> ModuleType:
         from svmref.conformance.adapters.loading import load_adapter
-        from svmref.conformance.pytest_tests import pytest_suite
+        from svmref.conformance.run.pytest_tests import pytest_suite
 
         option, module = self.config.getoption, ModuleType("svmref_suite")
         try:

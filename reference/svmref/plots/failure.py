@@ -10,9 +10,9 @@ from matplotlib.axes import Axes
 from scipy import sparse
 
 from svmref.arithmetic.rationals import Array, float_array, nearest_float
-from svmref.conformance.case_files import read_task
-from svmref.conformance.replies import count_rows
-from svmref.conformance.subject import InProcess
+from svmref.conformance.cases.files import read_task
+from svmref.conformance.isolation.in_process import InProcess
+from svmref.conformance.protocol.replies import count_rows
 from svmref.errors import InputError, NotSeparable
 from svmref.judge.answer import Broken, finite_vector, read_model
 from svmref.judge.check import check

@@ -13,9 +13,10 @@ import numpy as np
 from scipy import sparse
 
 from svmref.conformance.adapters import limits
-from svmref.conformance.case import Garbage, KernelTask, MulticlassTask, PerceptronTask, Task
 from svmref.conformance.implementation import Implementation
-from svmref.conformance.source import literal
+from svmref.conformance.misbehaviour import Garbage
+from svmref.conformance.report.source import literal
+from svmref.conformance.tasks import KernelTask, MulticlassTask, PerceptronTask, Task
 from svmref.errors import InputError, NotConverged, Unsupported
 from svmref.kernels import Kernel
 from svmref.models.trained.fitted import candidate_from_estimator

@@ -8,11 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from svmref.conformance.adapters import limits
-from svmref.conformance.case import Garbage, MulticlassTask, Task
+from svmref.conformance.adapters.command import command_words, run_program
 from svmref.conformance.implementation import Implementation
-from svmref.conformance.processes import scratch_folder
-from svmref.conformance.protocol import command_words, run_program
-from svmref.conformance.replies import count_rows
+from svmref.conformance.isolation.processes import scratch_folder
+from svmref.conformance.misbehaviour import Garbage
+from svmref.conformance.protocol.replies import count_rows
+from svmref.conformance.tasks import MulticlassTask, Task
 from svmref.errors import InputError, NotConverged, Unsupported
 from svmref.formats.data.libsvm_data import libsvm_text
 from svmref.kernels import Precomputed

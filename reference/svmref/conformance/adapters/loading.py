@@ -14,10 +14,10 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from svmref.conformance.adapters.command import command_adapter
 from svmref.conformance.adapters.estimators import estimator_adapter, sklearn_adapter
 from svmref.conformance.adapters.executables import liblinear_adapter, libsvm_adapter
 from svmref.conformance.implementation import FUNCTIONS, Implementation
-from svmref.conformance.protocol import command_adapter
 from svmref.errors import InputError
 
 CHOICES = "sklearn, libsvm, liblinear, MODULE[:NAME], FILE.py[:NAME], or command -- PROGRAM"

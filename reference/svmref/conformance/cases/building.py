@@ -6,28 +6,18 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from svmref.conformance.case import (
-    TERMINATION,
-    Case,
-    KernelTask,
-    MulticlassTask,
-    Outcome,
-    Part,
-    PerceptronTask,
-    Settings,
-    Subject,
-    Task,
-)
+from svmref.conformance.case import TERMINATION, Case, Judgement, Part, Settings, Subject
 from svmref.conformance.cases.samples import Sample
 from svmref.conformance.judges.kernels import judge_values
 from svmref.conformance.judges.perceptrons import judge_trace
 from svmref.conformance.judges.svm import judge_fit, judge_termination
 from svmref.conformance.judges.voting import judge_votes
+from svmref.conformance.tasks import KernelTask, MulticlassTask, PerceptronTask, Task
 from svmref.kernels import Gaussian, Kernel, Linear, Polynomial
 from svmref.problems.problem import Problem
 
 Cases: TypeAlias = Iterator[Case]
-Judge: TypeAlias = Callable[[Subject, Settings], Outcome]
+Judge: TypeAlias = Callable[[Subject, Settings], Judgement]
 
 PLAIN = "plain"
 RELATION = "relation"

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from svmref.conformance.cases.building import Cases, svm, termination
-from svmref.conformance.cases.dice import bell, uniform
+from svmref.conformance.cases.pseudorandom import bell, uniform
 from svmref.conformance.cases.samples import UNIT, Sample, blobs, mixed_labels, noise, rings, table
 from svmref.kernels import Gaussian, Polynomial
 

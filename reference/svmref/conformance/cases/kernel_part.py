@@ -8,11 +8,12 @@ from typing import Any
 import numpy as np
 
 from svmref.arithmetic.rationals import Array
-from svmref.conformance.case import Case, KernelTask
+from svmref.conformance.case import Case
 from svmref.conformance.cases.building import STANDARD_KERNELS, Cases, make_case
 from svmref.conformance.cases.parameters import DISCRETE, EXPRESSIONS
 from svmref.conformance.cases.samples import blobs, csr, documents, entries, noise
 from svmref.conformance.judges import kernels as laws
+from svmref.conformance.tasks import KernelTask
 from svmref.kernels import Gaussian, Kernel, Linear, Polynomial
 
 

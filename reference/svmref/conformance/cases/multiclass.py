@@ -6,11 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from svmref.conformance.case import Case, MulticlassTask
+from svmref.conformance.case import Case
 from svmref.conformance.cases.building import STANDARD_KERNELS, Cases, make_case
-from svmref.conformance.cases.dice import bell, shuffled, uniform
+from svmref.conformance.cases.pseudorandom import bell, shuffled, uniform
 from svmref.conformance.cases.samples import UNIT
 from svmref.conformance.judges.voting import judge_votes
+from svmref.conformance.tasks import MulticlassTask
 from svmref.kernels import Kernel, Linear
 
 

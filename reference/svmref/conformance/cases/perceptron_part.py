@@ -5,9 +5,9 @@ from functools import partial
 
 import numpy as np
 
-from svmref.conformance.case import Case, PerceptronTask
+from svmref.conformance.case import Case
 from svmref.conformance.cases.building import Cases, make_case
-from svmref.conformance.cases.dice import uniform
+from svmref.conformance.cases.pseudorandom import uniform
 from svmref.conformance.cases.samples import Sample, blobs, csr, entries, grid, signs, table
 from svmref.conformance.judges.perceptrons import (
     judge_bound,
@@ -15,6 +15,7 @@ from svmref.conformance.judges.perceptrons import (
     judge_trace,
     mistake_limit,
 )
+from svmref.conformance.tasks import PerceptronTask
 
 
 def traces() -> Cases:

@@ -13,7 +13,7 @@ from svmref.conformance.cases.building import (
     make_case,
     plain_tag,
 )
-from svmref.conformance.cases.dice import shuffled
+from svmref.conformance.cases.pseudorandom import shuffled
 from svmref.conformance.cases.samples import blobs, csr, documents, entries, noise
 from svmref.conformance.judges.relations import (
     Relation,

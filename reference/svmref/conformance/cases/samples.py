@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
-from svmref.conformance.cases.dice import Integers, bell, shuffled, uniform
+from svmref.conformance.cases.pseudorandom import Integers, bell, shuffled, uniform
 
 UNIT = 1000
 

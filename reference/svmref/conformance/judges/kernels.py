@@ -14,8 +14,9 @@ from scipy import sparse
 
 from svmref.arithmetic.balls import working_precision
 from svmref.arithmetic.rationals import Array
-from svmref.conformance.case import KernelTask, Outcome, Settings, Subject
-from svmref.conformance.judges.outcomes import PASSED, beyond_precision, worst_excess
+from svmref.conformance.case import Judgement, Settings, Subject
+from svmref.conformance.judges.common import PASSED, beyond_precision, worst_excess
+from svmref.conformance.tasks import KernelTask
 from svmref.kernels import Gaussian, Kernel
 from svmref.kernels.pairs import BallPairs, ExactPairs
 from svmref.kernels.points import as_points, count, take
@@ -23,11 +24,11 @@ from svmref.verify.psd.check import check_psd
 
 BALL_BITS = 128
 
-Law = Callable[[KernelTask, Subject, Array], Outcome]
+Law = Callable[[KernelTask, Subject, Array], Judgement]
 """Tests one law, given the error allowed in each value."""
 
 
-def judge_law(law: Law, task: KernelTask, subject: Subject, settings: Settings) -> Outcome:
+def judge_law(law: Law, task: KernelTask, subject: Subject, settings: Settings) -> Judgement:
     """Test the law, unless rounding the input to the declared precision already moves K."""
     allowed = allowed_errors(task, settings.precision)
     if not _is_resolved(task, allowed, settings.precision):
@@ -35,7 +36,7 @@ def judge_law(law: Law, task: KernelTask, subject: Subject, settings: Settings) 
     return law(task, subject, allowed)
 
 
-def judge_values(task: KernelTask, subject: Subject, settings: Settings) -> Outcome:
+def judge_values(task: KernelTask, subject: Subject, settings: Settings) -> Judgement:
     """Every value against its enclosure."""
     return judge_law(values, task, subject, settings)
 
@@ -47,7 +48,7 @@ def allowed_errors(task: KernelTask, precision: str) -> Array:
     return np.asarray(float(limits.eps) ** (2 / 3) * scale + float(limits.smallest_normal))
 
 
-def values(task: KernelTask, subject: Subject, allowed: Array) -> Outcome:
+def values(task: KernelTask, subject: Subject, allowed: Array) -> Judgement:
     """K(x, z) is within the allowed error of the true value, and a Gaussian's is at most 1."""
     K = subject.kernel(task.kernel, task.X, task.Z)
     right = as_points(task.kernel, task.Z, "Z")
@@ -61,22 +62,22 @@ def values(task: KernelTask, subject: Subject, allowed: Array) -> Outcome:
             f"K(X[{i}], Z[{j}]) is {K[i, j]}, but its true value is {float(truth[i, j])}: "
             f"off by {least_errors[i, j]:.3g} where {allowed[i, j]:.3g} is allowed"
         )
-        return Outcome("fail", message, cause="wrong kernel value", excess=excess)
+        return Judgement("fail", message, cause="wrong kernel value", excess=excess)
     if isinstance(task.kernel, Gaussian) and K.max() > 1:
         i, j = np.argwhere(K > 1)[0]
         message = f"K(X[{i}], Z[{j}]) is {K[i, j]}, above 1: the squared distance was negative"
-        return Outcome("fail", message, cause="negative squared distance")
+        return Judgement("fail", message, cause="negative squared distance")
     return PASSED
 
 
-def symmetry(task: KernelTask, subject: Subject, allowed: Array) -> Outcome:
+def symmetry(task: KernelTask, subject: Subject, allowed: Array) -> Judgement:
     """K(x, z) = K(z, x)."""
     forward = subject.kernel(task.kernel, task.X, task.Z)
     backward = subject.kernel(task.kernel, task.Z, task.X).T
     return _agreement(forward, backward, 2 * allowed, "with the arguments swapped", "not symmetric")
 
 
-def batching(task: KernelTask, subject: Subject, allowed: Array) -> Outcome:
+def batching(task: KernelTask, subject: Subject, allowed: Array) -> Judgement:
     """A value does not depend on which other rows come with it."""
     together = subject.kernel(task.kernel, task.X, task.Z)
     rows = [task.X[i : i + 1] for i in range(len(together))]
@@ -84,7 +85,7 @@ def batching(task: KernelTask, subject: Subject, allowed: Array) -> Outcome:
     return _agreement(together, alone, 2 * allowed, "for that row alone", "depends on the batch")
 
 
-def positive_semidefinite(task: KernelTask, subject: Subject, allowed: Array) -> Outcome:
+def positive_semidefinite(task: KernelTask, subject: Subject, allowed: Array) -> Judgement:
     """vᵀKv ≥ 0 for the Gram matrix of X, which is also the task's Z.
 
     Errors of at most aᵢaⱼ move vᵀKv by at most (Σ aᵢ|vᵢ|)² ≤ n·Σ aᵢ²vᵢ², so the diagonal is
@@ -94,17 +95,17 @@ def positive_semidefinite(task: KernelTask, subject: Subject, allowed: Array) ->
     raised = (K + K.T) / 2 + np.diag([len(K) * Fraction(a) for a in allowed.diagonal()])
     result = check_psd(raised)
     if result.witness is None or result.value is None:
-        return PASSED if result else Outcome("inconclusive", str(result), cause="undecided")
+        return PASSED if result else Judgement("inconclusive", str(result), cause="undecided")
     size = max(map(abs, result.witness))
     v = np.array(result.witness) / size
     message = f"the Gram matrix has vᵀKv = {float(v @ K @ v):.3g} for v = {[*map(float, v)]}"
-    return Outcome("fail", message, cause="not positive semidefinite")
+    return Judgement("fail", message, cause="not positive semidefinite")
 
 
 def closure(parts: tuple[Kernel, ...], combine: Callable[..., Array], formula: str) -> Law:
     """The law that the task's kernel is `combine` of the values of `parts`, by + and · alone."""
 
-    def law(task: KernelTask, subject: Subject, allowed: Array) -> Outcome:
+    def law(task: KernelTask, subject: Subject, allowed: Array) -> Judgement:
         whole = subject.kernel(task.kernel, task.X, task.Z)
         combined = combine(*(subject.kernel(part, task.X, task.Z) for part in parts))
         # Relative to the scale, errors add up over a product's factors; there are at most three.
@@ -113,7 +114,7 @@ def closure(parts: tuple[Kernel, ...], combine: Callable[..., Array], formula: s
     return law
 
 
-def _agreement(first: Array, second: Array, allowed: Array, how: str, cause: str) -> Outcome:
+def _agreement(first: Array, second: Array, allowed: Array, how: str, cause: str) -> Judgement:
     (i, j), excess = worst_excess(np.abs(first - second), allowed)
     if excess <= 1:
         return PASSED
@@ -121,7 +122,7 @@ def _agreement(first: Array, second: Array, allowed: Array, how: str, cause: str
         f"K(X[{i}], Z[{j}]) is {first[i, j]}, but {second[i, j]} {how}; "
         f"they may differ by {allowed[i, j]:.3g}"
     )
-    return Outcome("fail", message, cause=cause, excess=excess)
+    return Judgement("fail", message, cause=cause, excess=excess)
 
 
 def _least_distance(ball: arb, value: float) -> float:

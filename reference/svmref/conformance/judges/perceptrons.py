@@ -8,8 +8,9 @@ import numpy as np
 from scipy import sparse
 
 from svmref.arithmetic.rationals import Array, float_array, fraction_array
-from svmref.conformance.case import Outcome, PerceptronAnswer, PerceptronTask, Settings, Subject
-from svmref.conformance.judges.outcomes import PASSED, beyond_precision, worst_excess
+from svmref.conformance.case import Judgement, Settings, Subject
+from svmref.conformance.judges.common import PASSED, beyond_precision, worst_excess
+from svmref.conformance.tasks import PerceptronAnswer, PerceptronTask
 from svmref.learning.online import OnlinePerceptron
 
 
@@ -56,7 +57,7 @@ def replay(task: PerceptronTask, precision: str = "float64") -> Replay:
     return Replay(np.array(learner.w), tuple(mistakes), allowed, next(iter(close_calls), None))
 
 
-def judge_trace(task: PerceptronTask, subject: Subject, settings: Settings) -> Outcome:
+def judge_trace(task: PerceptronTask, subject: Subject, settings: Settings) -> Judgement:
     """The same mistakes, where they are reported, and the same final w and b."""
     truth = replay(task, settings.precision)
     if truth.close_call is not None:
@@ -73,7 +74,7 @@ def judge_trace(task: PerceptronTask, subject: Subject, settings: Settings) -> O
         f"{name} is {float(weights[j])}, but the exact run ends with {float(truth.weights[j])}, "
         f"after {len(truth.mistakes)} mistakes; rounding allows {truth.allowed[j]:.3g}"
     )
-    return Outcome("fail", message, cause="differs from the exact run")
+    return Judgement("fail", message, cause="differs from the exact run")
 
 
 def mistake_limit(task: PerceptronTask, separator: tuple[int, ...]) -> int:
@@ -83,7 +84,7 @@ def mistake_limit(task: PerceptronTask, separator: tuple[int, ...]) -> int:
     return int(_squared_radius(rows) * (u @ u) / least**2)
 
 
-def judge_bound(task: PerceptronTask, limit: int, subject: Subject, _: Settings) -> Outcome:
+def judge_bound(task: PerceptronTask, limit: int, subject: Subject, _: Settings) -> Judgement:
     """At most `limit` mistakes. Without a trace, use that M mistakes leave ‖w‖² + b² ≤ M·R²."""
     answer = subject.perceptron(task)
     weights = _weights(answer)
@@ -92,10 +93,10 @@ def judge_bound(task: PerceptronTask, limit: int, subject: Subject, _: Settings)
     if made <= limit:
         return PASSED
     message = f"the answer takes at least {made} mistakes, but R²/γ² allows {limit}"
-    return Outcome("fail", message, cause="breaks the mistake bound")
+    return Judgement("fail", message, cause="breaks the mistake bound")
 
 
-def judge_separation(task: PerceptronTask, subject: Subject, _: Settings) -> Outcome:
+def judge_separation(task: PerceptronTask, subject: Subject, _: Settings) -> Judgement:
     """With more passes than the mistake bound, one is free of mistakes: the answer separates."""
     margins = task.y.astype(object) * (_extended_rows(task) @ _weights(subject.perceptron(task)))
     row = int(margins.argmin())
@@ -105,14 +106,14 @@ def judge_separation(task: PerceptronTask, subject: Subject, _: Settings) -> Out
         f"row {row} has y·f(x) = {float(margins[row])} after {task.passes} passes, "
         "which is more than the mistake bound"
     )
-    return Outcome("fail", message, cause="stops with mistakes left")
+    return Judgement("fail", message, cause="stops with mistakes left")
 
 
-def _parting(given: tuple[int, ...], wanted: tuple[int, ...]) -> Outcome:
+def _parting(given: tuple[int, ...], wanted: tuple[int, ...]) -> Judgement:
     k, rows = next((k, p) for k, p in enumerate(zip_longest(given, wanted)) if p[0] != p[1])
     ours, theirs = ("never made" if row is None else f"on row {row}" for row in rows)
     message = f"mistake number {k + 1} is {ours}, but in the exact run it is {theirs}"
-    return Outcome("fail", message, cause="differs from the exact run")
+    return Judgement("fail", message, cause="differs from the exact run")
 
 
 def _extended_rows(task: PerceptronTask) -> Array:

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from svmref.arithmetic.rationals import Array
-from svmref.conformance.case import Outcome, Settings, Subject
-from svmref.conformance.judges.outcomes import PASSED, worst_excess
+from svmref.conformance.case import Judgement, Settings, Subject
+from svmref.conformance.judges.common import PASSED, worst_excess
 from svmref.conformance.judges.scores import distance_to_optimum, distances, scores_of
 from svmref.conformance.judges.svm import fit_and_judge
 from svmref.judge.allowance import rounding_allowance
@@ -33,7 +33,7 @@ class Relation:
     sign: int = 1
 
 
-def judge_relation(relation: Relation, subject: Subject, settings: Settings) -> Outcome:
+def judge_relation(relation: Relation, subject: Subject, settings: Settings) -> Judgement:
     """Each run keeps its promise, and their scores agree as closely as their gaps demand."""
     scores, radii = [], []
     runs = ((relation.first, relation.first_points), (relation.second, relation.second_points))
@@ -51,7 +51,7 @@ def judge_relation(relation: Relation, subject: Subject, settings: Settings) -> 
     return compare_scores(relation, scores[0] - relation.sign * scores[1], sum(radii), settings.tol)
 
 
-def compare_scores(relation: Relation, differences: Array, radius: float, tol: float) -> Outcome:
+def compare_scores(relation: Relation, differences: Array, radius: float, tol: float) -> Judgement:
     """With ‖w − w′‖ ≤ radius, d = f − f′ has |d(z) − d(z₀)| ≤ radius·‖φ(z) − φ(z₀)‖.
 
     Taking differences between two points removes the biases, which need not be equal.
@@ -68,10 +68,10 @@ def compare_scores(relation: Relation, differences: Array, radius: float, tol: f
         f"the two runs' own gaps allow {allowed[i, j]:.3g}"
     )
     cause = f"scores change with {relation.change}"
-    return Outcome("fail", message, cause=cause, excess=excess, task=relation.second)
+    return Judgement("fail", message, cause=cause, excess=excess, task=relation.second)
 
 
-def judge_batch(problem: Problem, Z: Array, subject: Subject, settings: Settings) -> Outcome:
+def judge_batch(problem: Problem, Z: Array, subject: Subject, settings: Settings) -> Judgement:
     """A point's score is the same in a large batch, at another place in it, alone, and by formula.
 
     The problem has hinge loss, so C bounds α in the rounding allowance.
@@ -80,18 +80,18 @@ def judge_batch(problem: Problem, Z: Array, subject: Subject, settings: Settings
     if candidate is None or not outcome.verdict:
         return outcome
     if candidate.decision is None:
-        return Outcome("skipped", "the answer has no decision function", cause="unsupported")
+        return Judgement("skipped", "the answer has no decision function", cause="unsupported")
     together, n = candidate.decision(Z), len(Z)
     rounding = rounding_allowance(problem, problem.costs, 1, settings.precision, Z)
     allowed = 2 * (settings.tol + rounding)
 
-    def compare(rows: Array, again: Array, how: str, cause: str) -> Outcome:
+    def compare(rows: Array, again: Array, how: str, cause: str) -> Judgement:
         (k,), excess = worst_excess(np.abs(again - together[rows]), allowed)
         message = (
             f"the point {Z[rows[k]].tolist()} scores {together[rows[k]]} as row {rows[k]} of {n}, "
             f"but {again[k]} {how}; they may differ by {allowed:.3g}"
         )
-        return Outcome("fail", message, cause=cause, excess=excess) if excess > 1 else PASSED
+        return Judgement("fail", message, cause=cause, excess=excess) if excess > 1 else PASSED
 
     singles = [(np.array([row]), "alone") for row in (0, n // 2, n - 1)]
     others = [(np.arange(n - 2, n), "in a pair"), (np.arange(n)[::-1], "in reverse order")]
@@ -103,7 +103,7 @@ def judge_batch(problem: Problem, Z: Array, subject: Subject, settings: Settings
     return compare(np.arange(n), formula, "by the model", "the model disagrees with itself")
 
 
-def judge_sequence(problems: Sequence[Problem], subject: Subject, settings: Settings) -> Outcome:
+def judge_sequence(problems: Sequence[Problem], subject: Subject, settings: Settings) -> Judgement:
     """Each of several fits in one process is right, whatever came before it."""
     for earlier, problem in enumerate(problems):
         _, outcome = fit_and_judge(problem, subject, settings)
@@ -112,7 +112,7 @@ def judge_sequence(problems: Sequence[Problem], subject: Subject, settings: Sett
     return PASSED
 
 
-def _only_after(change: str, outcome: Outcome) -> Outcome:
+def _only_after(change: str, outcome: Judgement) -> Judgement:
     if outcome.status != "fail":
         return outcome
     return replace(outcome, message=f"Right at first, but wrong with {change}:\n{outcome.message}")

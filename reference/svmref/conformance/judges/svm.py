@@ -6,8 +6,9 @@ from functools import lru_cache
 import numpy as np
 
 from svmref.arithmetic.rationals import Array, float_array, nearest_float
-from svmref.conformance.case import Garbage, Outcome, Settings, Subject
-from svmref.conformance.judges.outcomes import beyond_precision
+from svmref.conformance.case import Judgement, Settings, Subject
+from svmref.conformance.judges.common import beyond_precision
+from svmref.conformance.misbehaviour import Garbage
 from svmref.errors import InputError, NotConverged, NotSeparable, Undecided
 from svmref.judge.allowance import rounding_allowance
 from svmref.judge.check import check
@@ -32,22 +33,22 @@ _CONDITIONS = {
 }
 
 
-def judge_fit(problem: Problem, subject: Subject, settings: Settings) -> Outcome:
+def judge_fit(problem: Problem, subject: Subject, settings: Settings) -> Judgement:
     """The subject's answer to one problem."""
     return fit_and_judge(problem, subject, settings)[1]
 
 
-def judge_termination(problem: Problem, subject: Subject, settings: Settings) -> Outcome:
+def judge_termination(problem: Problem, subject: Subject, settings: Settings) -> Judgement:
     """The same, except that a subject which says that it did not converge is excused."""
     try:
         return judge_fit(problem, subject, settings)
     except NotConverged as error:
-        return Outcome("skipped", str(error), cause="gave up on a test of termination")
+        return Judgement("skipped", str(error), cause="gave up on a test of termination")
 
 
 def fit_and_judge(
     problem: Problem, subject: Subject, settings: Settings
-) -> tuple[Candidate | None, Outcome]:
+) -> tuple[Candidate | None, Judgement]:
     """The subject's candidate, if it gave one, and the outcome."""
     if not is_resolved(problem, settings):
         return None, beyond_precision(settings, UNRESOLVED)
@@ -109,23 +110,23 @@ def _resolves_objective(problem: Problem, verdict: Verdict, settings: Settings) 
     return bool(damage <= settings.tol * nearest_float(optimum.objective.lo))
 
 
-def _judge_claim(problem: Problem) -> Outcome:
+def _judge_claim(problem: Problem) -> Judgement:
     cause = "wrongly claims that the data are not separable"
     if not problem.is_hard.any():
         message = "NotSeparable was raised, but every C is finite, so there is an optimum."
-        return Outcome("fail", message, cause=cause)
+        return Judgement("fail", message, cause=cause)
     optimum = certified(problem)
     if optimum is None:
-        return Outcome("pass", "NotSeparable was raised, and that is certified.")
+        return Judgement("pass", "NotSeparable was raised, and that is certified.")
     message = f"NotSeparable was raised, but there is an optimum, of objective {optimum.objective}."
-    return Outcome("fail", message, cause=cause)
+    return Judgement("fail", message, cause=cause)
 
 
-def _outcome(verdict: Verdict, problem: Problem) -> Outcome:
+def _outcome(verdict: Verdict, problem: Problem) -> Judgement:
     if verdict:
-        return Outcome("pass", verdict.message, verdict=verdict)
+        return Judgement("pass", verdict.message, verdict=verdict)
     cause = verdict.cause or _CONDITIONS.get(verdict.condition, verdict.condition)
     if verdict.status == "inconclusive":
         cause = "too close to tell"
     excess = verdict.measured / verdict.allowed if verdict.measured and verdict.allowed else 0.0
-    return Outcome(verdict.status, verdict.message, cause, excess, verdict, problem)
+    return Judgement(verdict.status, verdict.message, cause, excess, verdict, problem)

@@ -10,15 +10,16 @@ from itertools import combinations
 import numpy as np
 
 from svmref.arithmetic.rationals import Array
-from svmref.conformance.case import MulticlassTask, Outcome, Settings, Subject
-from svmref.conformance.judges.outcomes import PASSED, beyond_precision
+from svmref.conformance.case import Judgement, Settings, Subject
+from svmref.conformance.judges.common import PASSED, beyond_precision
 from svmref.conformance.judges.scores import distances
 from svmref.conformance.judges.svm import UNRESOLVED, is_resolved
+from svmref.conformance.tasks import MulticlassTask
 from svmref.oracle.solve import solve
 from svmref.problems.problem import Problem
 
 
-def judge_votes(task: MulticlassTask, subject: Subject, settings: Settings) -> Outcome:
+def judge_votes(task: MulticlassTask, subject: Subject, settings: Settings) -> Judgement:
     """Each predicted label is one that can have the most votes."""
     if not all(is_resolved(problem, settings) for problem in pair_problems(task)):
         return beyond_precision(settings, UNRESOLVED)
@@ -26,7 +27,7 @@ def judge_votes(task: MulticlassTask, subject: Subject, settings: Settings) -> O
     winners = possible_winners(task, tol=3 * settings.tol)  # tol, and twice the rounding allowance
     if all(len(labels) == len(set(task.labels[task.C > 0])) for labels in winners):
         message = f"at tol = {settings.tol:g}, any class may win at every point"
-        return Outcome("skipped", message, cause="no vote is certain")
+        return Judgement("skipped", message, cause="no vote is certain")
     wrong = [row for row, label in enumerate(predicted) if label not in winners[row]]
     if not wrong:
         return PASSED
@@ -35,7 +36,7 @@ def judge_votes(task: MulticlassTask, subject: Subject, settings: Settings) -> O
         f"row {row} of Z is predicted as {predicted[row]:g}, but the votes of the optimal pairs "
         f"elect {' or '.join(map(str, winners[row]))}; {len(wrong)} of {len(winners)} are wrong"
     )
-    return Outcome("fail", message, cause="wrong multi-class prediction")
+    return Judgement("fail", message, cause="wrong multi-class prediction")
 
 
 def pair_problems(task: MulticlassTask) -> list[Problem]:

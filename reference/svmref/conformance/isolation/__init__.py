@@ -1,0 +1,1 @@
+"""Calling an implementation so that nothing it does can end the run or spoil a later case."""

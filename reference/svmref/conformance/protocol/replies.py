@@ -1,0 +1,103 @@
+"""Turning whatever an implementation returns into finite arrays of the right shapes."""
+
+import copy
+import reprlib
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from svmref.conformance.isolation.input_copies import is_sparse
+from svmref.conformance.misbehaviour import Garbage, NotFinite
+from svmref.conformance.tasks import PerceptronAnswer, PerceptronTask
+from svmref.problems.candidate import Candidate
+from svmref.problems.problem import Problem
+
+
+def count_rows(X: Any) -> int:
+    """The number of points in an array, a sparse matrix or a sequence."""
+    return int(X.shape[0]) if is_sparse(X) else len(X)
+
+
+def numbers(value: Any, name: str, shape: tuple[int, ...]) -> NDArray[np.float64]:
+    """A float64 copy of `value`. A vector may come as a row or a column, and a number as [b]."""
+    try:
+        array = np.asarray(value.toarray() if is_sparse(value) else value)
+        if array.dtype.kind not in "biufO":
+            raise TypeError
+        if array.dtype == object and any(v is None or isinstance(v, str) for v in array.flat):
+            raise TypeError
+        array = array.astype(np.float64)
+    except (TypeError, ValueError, OverflowError, RuntimeError):
+        raise Garbage(f"{name} must hold real numbers, not {reprlib.repr(value)}") from None
+    is_vector = len(shape) < 2 and array.squeeze().shape == tuple(n for n in shape if n != 1)
+    if array.shape != shape and not is_vector:
+        raise Garbage(f"{name} has shape {array.shape}, not {shape}")
+    array = array.reshape(shape)
+    if not np.isfinite(array).all():
+        index = tuple(int(i) for i in np.argwhere(~np.isfinite(array))[0])
+        raise NotFinite(f"{name}{list(index) or ''} is {array[index]}")
+    return array
+
+
+def candidate_fields(reply: Any, problem: Problem) -> dict[str, Any]:
+    """The fields of a candidate, copied: an implementation may reuse its buffers."""
+    if not isinstance(reply, Candidate):
+        raise Garbage(f"fit must return a Candidate, not {reprlib.repr(reply)}")
+    width = problem.X.shape[1] if problem.kernel.domain == "vectors" else None
+    if reply.w is not None and width is None:
+        raise Garbage("w has no meaning unless the points are vectors")
+    shapes = {"alpha": (problem.n,), "b": (), "w": (width,)}
+    fields: dict[str, Any] = {"decision": reply.decision}
+    if reply.dual_coef is not None:
+        fields["support_vectors"] = _support_vectors(reply.support_vectors, width)
+        shapes["dual_coef"] = (count_rows(fields["support_vectors"]),)
+    for name, shape in shapes.items():
+        if (value := getattr(reply, name)) is not None:
+            fields[name] = _unrounded(value, name, shape)
+    return {name: value for name, value in fields.items() if value is not None}
+
+
+def _unrounded(value: Any, name: str, shape: tuple[Any, ...]) -> Any:
+    """Like `numbers`, but the Fractions of an exact solver stay as they are."""
+    rounded = numbers(value, name, shape)
+    given = rounded if is_sparse(value) else np.array(value).reshape(shape)
+    is_exact = given.dtype == object and all(type(v) in (int, float, Fraction) for v in given.flat)
+    return (given if is_exact else rounded)[()]
+
+
+def _support_vectors(vectors: Any, width: int | None) -> Any:
+    try:
+        count = count_rows(vectors)
+        if width is None:
+            return copy.deepcopy(vectors)
+    except TypeError:
+        raise Garbage(f"support_vectors must list points, not {reprlib.repr(vectors)}") from None
+    if is_sparse(vectors):
+        numbers(vectors.tocsr().data, "support_vectors.data", (vectors.tocsr().nnz,))
+        return vectors.copy()
+    return _unrounded(vectors, "support_vectors", (count, width)) if count else np.zeros((0, width))
+
+
+def perceptron_answer(reply: Any, task: PerceptronTask) -> PerceptronAnswer:
+    """The answer that a PerceptronAnswer, (w, b) or (w, b, mistakes) stands for."""
+    if isinstance(reply, tuple) and len(reply) in (2, 3):
+        reply = PerceptronAnswer(*reply)
+    if not isinstance(reply, PerceptronAnswer):
+        raise Garbage(
+            f"perceptron must return a PerceptronAnswer or (w, b), not {reprlib.repr(reply)}"
+        )
+    n, width = task.X.shape
+    w, b = numbers(reply.w, "w", (width,)), float(numbers(reply.b, "b", ()))
+    return PerceptronAnswer(w, b, None if reply.mistakes is None else _rows(reply.mistakes, n))
+
+
+def _rows(mistakes: Any, n: int) -> tuple[int, ...]:
+    try:
+        rows = numbers(mistakes, "mistakes", (len(mistakes),))
+    except TypeError:
+        raise Garbage(f"mistakes must list row numbers, not {reprlib.repr(mistakes)}") from None
+    if not np.isin(rows, np.arange(n)).all():
+        raise Garbage(f"mistakes must list row numbers from 0 to {n - 1}")
+    return tuple(int(row) for row in rows)

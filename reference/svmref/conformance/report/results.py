@@ -1,0 +1,107 @@
+"""What a run of the suite found."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import get_args
+
+from svmref.conformance.case import Part, Settings, Status
+from svmref.conformance.tasks import Task
+from svmref.judge.verdict import Verdict
+
+WRONG: tuple[Status, ...] = ("fail", "error", "timeout")
+UNSETTLED: tuple[Status, ...] = ("not_converged", "inconclusive")
+TROUBLE = WRONG + UNSETTLED
+
+NOT_RUN = "not run"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    """The outcome of one case. Two results are equal if they agree on all but time.
+
+    `cause` groups failures, and `excess` (measured / allowed) ranks them. In case of trouble,
+    `task` is the input and `recipe` the library's own call. `expected` is the reason from the list
+    of expected failures, if this outcome is listed there. A search adds a pasteable `test`, and
+    the file in which it `saved` the task.
+    """
+
+    case_id: str
+    status: Status
+    part: Part
+    hunts: str = ""
+    message: str = ""
+    cause: str = ""
+    excess: float = 0.0
+    expected: str | None = None
+    verdict: Verdict | None = field(default=None, repr=False, compare=False)
+    task: Task | None = field(default=None, repr=False, compare=False)
+    recipe: str = field(default="", repr=False)
+    test: str = field(default="", repr=False)
+    saved: Path | None = None
+    seconds: float = field(default=0.0, repr=False, compare=False)
+
+    @property
+    def is_acceptable(self) -> bool:
+        """Whether it is a pass, a skip or an expected failure."""
+        return self.status not in TROUBLE or self.expected is not None
+
+    def __bool__(self) -> bool:
+        return self.status == "pass"
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Report:
+    """The results of a run, in order. It is true only if `ok`, and `str` explains it.
+
+    `stale` maps each entry of the expected failures that no longer holds to the reason why.
+    """
+
+    results: tuple[Result, ...]
+    name: str
+    suite_version: int
+    settings: Settings
+    stale: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def ok(self) -> bool:
+        """At least one pass, and nothing but passes, skips and expected failures."""
+        return self.exit_code == 0
+
+    @property
+    def exit_code(self) -> int:
+        """0 if ok; 1 if something is wrong or stale; 3 if it is unsettled or nothing passed."""
+        unexpected = {result.status for result in self.results if not result.is_acceptable}
+        if self.stale or unexpected.intersection(WRONG):
+            return 1
+        return 3 if unexpected or not any(self.results) else 0
+
+    @property
+    def counts(self) -> dict[Status, int]:
+        """How many results have each status, expected failures included."""
+        seen = Counter(result.status for result in self.results)
+        return {status: seen[status] for status in get_args(Status)}
+
+    def __bool__(self) -> bool:
+        return self.ok
+
+    def __repr__(self) -> str:
+        counts = "".join(f", {n} {status}" for status, n in self.counts.items() if n)
+        return f"<Report: {'ok' if self.ok else 'not ok'}{counts}>"
+
+    def __str__(self) -> str:
+        from svmref.conformance.report.text import report_text
+
+        return report_text(self)
+
+    def to_json(self) -> str:
+        """The report as a versioned JSON document."""
+        from svmref.conformance.report.documents import json_text
+
+        return json_text(self)
+
+    def to_junit(self) -> str:
+        """The report as JUnit XML."""
+        from svmref.conformance.report.documents import junit_text
+
+        return junit_text(self)

@@ -1,0 +1,170 @@
+"""A report for people: trouble grouped by cause, worst first, each with enough to file a bug."""
+
+import math
+import textwrap
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+
+from svmref.conformance.case import PARTS
+from svmref.conformance.report.results import NOT_RUN, TROUBLE, Report, Result
+from svmref.conformance.report.source import count_entries, task_source
+
+# An input with more entries than this is not printed; `svmref export` writes it to a file.
+MAX_PRINTED_ENTRIES = 200
+MAX_LISTED_CASES = 8
+MAX_LISTED_SKIPS = 8
+WIDTH = 100
+
+
+def python_rerun(result: Result) -> str:
+    """How to run one case alone, from Python."""
+    if result.saved is not None:
+        return f"run_suite(..., replay={str(result.saved)!r})"
+    return f"run_suite(..., select={result.case_id!r})" if _is_fixed(result) else ""
+
+
+def _is_fixed(result: Result) -> bool:
+    """Whether its id selects it again."""
+    return not result.case_id.startswith(("search/", "replay/"))
+
+
+def report_text(
+    report: Report, *, rerun: Callable[[Result], str] = python_rerun, verbose: bool = False
+) -> str:
+    """The whole report. It shows the smallest case of each cause, or all of them if `verbose`."""
+    groups = grouped(result for result in report.results if not result.is_acceptable)
+    sections = [
+        _heading(report),
+        *(_group_text(group, rerun, verbose) for group in groups),
+        _stale_text(report),
+        _excused_text(report, verbose),
+        _summary(report, groups),
+    ]
+    return "\n\n".join(filter(None, sections))
+
+
+def grouped(results: Iterable[Result]) -> list[list[Result]]:
+    """Results by status and cause: wrong answers first, and the largest excess first."""
+    groups: dict[tuple[str, str], list[Result]] = {}
+    for result in sorted(results, key=_badness):
+        groups.setdefault((result.status, result.cause), []).append(result)
+    return list(groups.values())
+
+
+def result_text(result: Result, rerun: str = "") -> str:
+    """One case in full: what it hunts, what went wrong, the input, and how to see it again."""
+    fields = {
+        "case": result.case_id,
+        "hunts": _wrapped(result.hunts),
+        "found": _wrapped(result.message),
+        "input": "" if result.test else _input_text(result),
+        "called": result.recipe,
+        "test": result.test,
+        "saved": str(result.saved or ""),
+        "rerun": rerun,
+    }
+    return "\n".join(_labelled(label, text) for label, text in fields.items() if text)
+
+
+def _badness(result: Result) -> tuple[bool, int, float]:
+    return result.cause == NOT_RUN, TROUBLE.index(result.status), -result.excess
+
+
+def _heading(report: Report) -> str:
+    settings = report.settings
+    promise = f"tol {settings.tol:g}, criterion {settings.criterion or 'by answer'}"
+    title = f"svmref suite {report.suite_version}" + (f" on {report.name}" if report.name else "")
+    return f"{title}\n{promise}, precision {settings.precision}"
+
+
+def _title(group: Sequence[Result]) -> str:
+    worst = group[0]
+    is_measured = 1 < worst.excess < math.inf
+    excess = f", up to {worst.excess:.3g} times the allowed value" if is_measured else ""
+    cause = f": {worst.cause}" if worst.cause else ""
+    return f"{worst.status.upper()}{cause} ({_cases(len(group))}{excess})"
+
+
+def _group_text(group: Sequence[Result], rerun: Callable[[Result], str], verbose: bool) -> str:
+    if group[0].cause == NOT_RUN:
+        return f"== {_title(group)}\n{group[0].message}"
+    clearest = min(group, key=_input_size)
+    shown = [result for result in group if verbose or result is clearest or result.test]
+    others = [result.case_id for result in group if not any(result is each for each in shown)]
+    text = "\n\n".join(result_text(result, rerun(result)) for result in shown)
+    if len(others) > MAX_LISTED_CASES:
+        others[MAX_LISTED_CASES:] = [f"and {len(others) - MAX_LISTED_CASES} more"]
+    also = f"\n{_labelled('also', _wrapped(', '.join(others)))}" if others else ""
+    return f"== {_title(group)}\n{text}{also}"
+
+
+def _input_size(result: Result) -> float:
+    return math.inf if result.task is None else count_entries(result.task)
+
+
+def _input_text(result: Result) -> str:
+    if result.task is not None and _input_size(result) <= MAX_PRINTED_ENTRIES:
+        return task_source(result.task)
+    if result.task is None or not _is_fixed(result):
+        return ""
+    return f"too large to print; see: svmref export cases --select {result.case_id}"
+
+
+def _stale_text(report: Report) -> str:
+    lines = (f"  {case_id}: {why}" for case_id, why in report.stale.items())
+    title = "== STALE: remove or correct these expected failures"
+    return "\n".join([title, *lines]) if report.stale else ""
+
+
+def _excused_text(report: Report, verbose: bool) -> str:
+    """Every skip and expected failure is counted, by its reason."""
+    skips = (result for result in report.results if result.status == "skipped")
+    tallies = {
+        "Expected failures": Counter(r.expected for r in report.results if r.expected is not None),
+        "Skipped": Counter(_skip_reason(result) for result in skips),
+    }
+    lines = []
+    for title, tally in tallies.items():
+        common = tally.most_common(None if verbose else MAX_LISTED_SKIPS)
+        if rest := tally.total() - sum(count for _, count in common):
+            common.append(("for other reasons", rest))
+        lines += [f"{title}:"] * bool(tally) + [f"{n:5}  {reason}" for reason, n in common]
+    return "\n".join(lines)
+
+
+def _skip_reason(result: Result) -> str:
+    return result.message if result.cause in ("unsupported", "") else result.cause
+
+
+def _summary(report: Report, groups: Sequence[Sequence[Result]]) -> str:
+    lines = [_title(group) for group in groups] if len(groups) > 1 else []
+    lines += [r.message for r in report.results if r and r.case_id.startswith("search/")]
+    for part in PARTS:
+        tally = Counter(
+            result.status if result.expected is None else "expected to fail"
+            for result in report.results
+            if result.part == part
+        )
+        counts = ", ".join(f"{count} {status}" for status, count in tally.most_common())
+        lines.append(f"{part + ':':12}{counts or 'not tested'}")
+    return "\n".join([*lines, _conclusion(report)])
+
+
+def _conclusion(report: Report) -> str:
+    if report.exit_code != 3:
+        return "OK" if report.ok else "FAILED"
+    is_empty = all(result.is_acceptable for result in report.results)
+    return "INCONCLUSIVE: no case passed" if is_empty else "INCONCLUSIVE"
+
+
+def _cases(count: int) -> str:
+    return f"{count} case" + "s" * (count != 1)
+
+
+def _labelled(label: str, text: str) -> str:
+    return f"{label:8}" + textwrap.indent(text, " " * 8).lstrip()
+
+
+def _wrapped(text: str) -> str:
+    wrapper = textwrap.TextWrapper(WIDTH - 8, break_long_words=False, break_on_hyphens=False)
+    return "\n".join(map(wrapper.fill, text.splitlines()))

@@ -1,0 +1,1 @@
+"""Choosing the steps of a run, and running them from Python or from pytest."""

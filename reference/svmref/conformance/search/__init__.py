@@ -1,0 +1,1 @@
+"""The search for a small input that an implementation gets wrong."""

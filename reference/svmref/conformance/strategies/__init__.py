@@ -1,0 +1,33 @@
+"""Hypothesis strategies for SVM problems, kernels, separable data and PSD matrices.
+
+Every value is valid by construction, and small. Coordinates are multiples of 1/8, so they are exact
+in float32, and ties, repeated rows and singular Gram matrices come up often.
+"""
+
+from svmref.conformance.strategies.inputs import (
+    Separable,
+    gaussian_kernels,
+    kernel_expressions,
+    kernel_tasks,
+    perceptron_tasks,
+    points,
+    polynomial_kernels,
+    problems,
+    psd_matrices,
+    separable_data,
+    standard_kernels,
+)
+
+__all__ = [
+    "Separable",
+    "gaussian_kernels",
+    "kernel_expressions",
+    "kernel_tasks",
+    "perceptron_tasks",
+    "points",
+    "polynomial_kernels",
+    "problems",
+    "psd_matrices",
+    "separable_data",
+    "standard_kernels",
+]

@@ -1,0 +1,94 @@
+"""What a search draws from: only the kinds of input that a few tiny probes show to be supported."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import product
+from typing import TypeAlias, get_args
+
+import numpy as np
+from hypothesis import strategies as st
+from scipy import sparse
+
+from svmref.conformance.case import Part
+from svmref.conformance.strategies import inputs
+from svmref.conformance.tasks import KernelTask, PerceptronTask, Task
+from svmref.kernels import Gaussian, Kernel, Linear, Polynomial
+from svmref.problems.problem import Bias, Loss, Problem
+
+Probe: TypeAlias = Callable[[Task], bool]
+
+
+def search_space(part: Part, is_supported: Probe) -> st.SearchStrategy[Task] | None:
+    """The inputs of this part that are worth trying; None if nothing is supported."""
+    branches = {"svm": _problems, "kernel": _kernel_tasks, "perceptron": _perceptron_tasks}
+    found = branches[part](is_supported)
+    return st.one_of(found) if found else None
+
+
+def _problems(is_supported: Probe) -> list[st.SearchStrategy[Task]]:
+    """One branch for each supported bias and loss."""
+    branches = []
+    for bias, loss in product(get_args(Bias), get_args(Loss)):
+        tiny = Problem([[-1.0], [1.0]], [-1, 1], bias=bias, loss=loss)
+        branch = _like(tiny, is_supported)
+        if branch is not None:
+            branches.append(branch)
+    return branches
+
+
+def _like(tiny: Problem, is_supported: Probe) -> st.SearchStrategy[Task] | None:
+    """Problems with the bias and the loss of `tiny`."""
+    kinds = {k: draws for k, draws in _kernels() if is_supported(tiny.replace(kernel=k))}
+    if not kinds:
+        return None
+    tiny = tiny.replace(kernel=next(iter(kinds)))
+    soft = inputs.problems(
+        kernels=st.one_of(list(kinds.values())),
+        biases=[tiny.bias],
+        losses=[tiny.loss],
+        weights=is_supported(tiny.replace(C=[1.0, 2.0])),
+        sparse_rows=is_supported(tiny.replace(X=sparse.csr_array(tiny.X))),
+    )
+    units, offsets = st.sampled_from([1, 2**-10, 2**10]), st.sampled_from([0, 64, 4096])
+    moved = st.builds(_moved, soft, units, offsets)
+    if not is_supported(tiny.replace(kernel=Linear(), C=math.inf)):
+        return moved
+    # On data that are not separable, an honest solver would spend its whole budget every time.
+    hard = inputs.separable_data(bias=tiny.bias != "none").map(
+        lambda data: tiny.replace(X=data.X, y=data.y, kernel=Linear(), C=math.inf)
+    )
+    return st.integers(0, 7).flatmap(lambda share: hard if share == 7 else moved)
+
+
+def _moved(problem: Problem, unit: float, offset: int) -> Problem:
+    """An equivalent problem in other units and far from the origin, where there is one."""
+    if problem.kernel != Linear() or problem.bias == "penalized":
+        return problem
+    can_shift = problem.bias == "free" and not sparse.issparse(problem.X)
+    X = problem.X + offset if can_shift else problem.X
+    return problem.replace(X=X * unit, C=problem.C / unit**2)
+
+
+def _kernel_tasks(is_supported: Probe) -> list[st.SearchStrategy[Task]]:
+    point = np.ones((1, 1))
+    kinds = [draws for k, draws in _kernels() if is_supported(KernelTask(k, point, point))]
+    return [inputs.kernel_tasks(kernels=st.one_of(kinds))] if kinds else []
+
+
+def _perceptron_tasks(is_supported: Probe) -> list[st.SearchStrategy[Task]]:
+    tiny = PerceptronTask(np.array([[-1.0], [1.0]]), np.array([-1, 1]), passes=1)
+    biases = [bias for bias in (False, True) if is_supported(replace(tiny, bias=bias))]
+    if not biases:
+        return []
+    return [st.builds(replace, inputs.perceptron_tasks(), bias=st.sampled_from(biases))]
+
+
+def _kernels() -> list[tuple[Kernel, st.SearchStrategy[Kernel]]]:
+    """Each kind of kernel: one to probe with, and the strategy for its kind."""
+    return [
+        (Linear(), st.just(Linear())),
+        (Polynomial(2, coef0=1.0), inputs.polynomial_kernels()),
+        (Gaussian(1.0), inputs.gaussian_kernels()),
+        (2 * (Linear() + 1) ** 2 + Linear() * Gaussian(1.0), inputs.kernel_expressions()),
+    ]

@@ -1,0 +1,104 @@
+"""No false alarms: correct implementations of several designs pass whatever they support."""
+
+from collections import Counter
+from fractions import Fraction
+from functools import partial
+
+import numpy as np
+import pytest
+
+from examples.solvers import coordinate_descent, smo
+from svmref import perceptron, solve
+from svmref.conformance.case import Settings
+from svmref.conformance.isolation.in_process import InProcess
+from svmref.conformance.search.hunt import search
+from svmref.conformance.tasks import PerceptronAnswer
+from tests.conformance.running import CASES, outcomes
+from tests.conformance.solvers import designs
+
+FLOAT32 = Settings(precision="float32")
+
+
+class Float32Kernels(designs.Kernels):
+    dtype = np.float32
+
+
+class Float32Perceptron(designs.Perceptron):
+    dtype = np.float32
+
+
+def traced_perceptron(task):
+    run = perceptron(task.X, task.y, bias=task.bias, max_passes=task.passes)
+    return PerceptronAnswer(run.w, run.b, run.updates)
+
+
+def passes(prefix, settings=None, **functions):
+    """The ids that pass, after asserting that every other case is a skip."""
+    results = dict(outcomes(prefix, settings, **functions))
+    trouble = {id: o.message for id, o in results.items() if o.status not in ("pass", "skipped")}
+    assert trouble == {}
+    return {id for id, outcome in results.items() if outcome.status == "pass"}
+
+
+def test_the_examples_pass_every_ordinary_case_between_them_in_few_steps():
+    passed = passes("svm", fit=partial(smo.fit, max_steps=15_000))
+    passed |= passes("svm", fit=partial(coordinate_descent.fit, max_passes=4000))
+    passed |= passes("svm/multiclass", multiclass=designs.OneVersusOne().multiclass)
+    ordinary = {id for id, c in CASES.items() if c.part == "svm" and "termination" not in c.tags}
+    assert ordinary - passed == set()
+
+
+@pytest.mark.parametrize(
+    ("prefix", "settings", "role", "design", "at_least"),
+    [
+        ("svm", None, "fit", designs.Smo, 280),
+        ("svm", FLOAT32, "fit", designs.Float32Smo, 200),
+        ("svm", None, "fit", designs.Descent, 50),
+        ("kernel", None, "kernel", designs.Kernels, 75),
+        ("kernel", FLOAT32, "kernel", Float32Kernels, 70),
+        ("perceptron", None, "perceptron", designs.Perceptron, 33),
+        ("perceptron", FLOAT32, "perceptron", Float32Perceptron, 30),
+    ],
+)
+def test_the_designs_behind_the_wrong_variants_pass(prefix, settings, role, design, at_least):
+    assert len(passes(prefix, settings, **{role: getattr(design(), role)})) >= at_least
+
+
+def test_the_reference_kernels_and_perceptron_pass_everything():
+    passed = passes("kernel", kernel=lambda k, X, Z: k.gram(X, Z))
+    passed |= passes("perceptron", perceptron=traced_perceptron)
+    assert passed == {id for id, case in CASES.items() if case.part != "svm"}
+
+
+@pytest.mark.parametrize("example", [smo, coordinate_descent])
+def test_a_search_finds_nothing_wrong_with_the_examples(example):
+    finding = search(InProcess(example.fit), Settings(), examples=100)
+    assert finding.task is None
+    assert finding.counts["pass"] >= 95
+    assert "inconclusive" not in finding.counts
+
+
+def exact_objective(problem, alpha, b):
+    """½‖w‖² + C·Σ hinge for a linear kernel, in Fractions and without svmref's arithmetic."""
+    exact = np.vectorize(Fraction, otypes=[object])
+    X, y = exact(problem.X), problem.y.astype(object)
+    w = (exact(alpha) * y) @ X
+    losses = np.maximum(1 - y * (X @ w + Fraction(b)), 0)
+    return w @ w / 2 + losses @ exact(problem.costs)
+
+
+def test_exact_recomputation_confirms_each_fail_of_cvxopt():
+    """cvxopt's default tolerance is absolute, so it does stop early where the optimum is tiny."""
+    statuses = Counter()
+    for family in ("basic", "box", "bias", "curvature", "scale", "small-alpha", "precision"):
+        gap = Settings(criterion="gap")
+        for _, outcome in outcomes(f"svm/{family}", gap, fit=designs.interior_point):
+            statuses[outcome.status] += 1
+            if outcome.status == "fail":
+                problem = outcome.task
+                answer, optimum = designs.interior_point(problem), solve(problem)
+                # Any point bounds the optimum from above, so the oracle is not trusted here.
+                better = exact_objective(problem, optimum.certificate.alpha, optimum.certificate.b)
+                assert exact_objective(problem, answer.alpha, answer.b) > better * (1 + gap.tol)
+    assert statuses["pass"] > 90
+    assert statuses["fail"] > 0

@@ -1,0 +1,86 @@
+"""Reports as text, JSON and JUnit XML."""
+
+import json
+import math
+from xml.etree import ElementTree
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from svmref.conformance import Report, Result
+from svmref.conformance.case import Settings
+from tests.conformance.support import FIXTURES, PAIR
+
+
+def result(name, status, **fields):
+    return Result(case_id=f"svm/{name}", status=status, part="svm", **fields)
+
+
+def report(*results, stale=None):
+    fields = {"name": "solver 1.0", "suite_version": 1, "settings": Settings()}
+    return Report(results=results, stale=stale or {}, **fields)
+
+
+MIXED = report(
+    result("right", "pass"),
+    result("slow", "timeout", cause="timed out"),
+    result("mild", "fail", cause="drift", excess=2.0),
+    result(
+        "small", "fail", cause="float32", excess=5.0, task=PAIR, hunts="caches", message="row 1"
+    ),
+    result("large", "fail", cause="float32", excess=math.inf),
+    result("known", "fail", cause="drift", expected="ticket 7"),
+    result("other", "skipped", cause="unsupported", message="no hard margin"),
+    stale={"svm/right": "expected a failure, got pass", "svm/gone": "there is no such case"},
+)
+
+
+def test_text_groups_by_cause_worst_first_and_shows_a_small_input():
+    text = str(MIXED)
+    titles = [line.split(" (")[0] for line in text.splitlines() if line.startswith("== ")]
+    assert titles[:3] == ["== FAIL: float32", "== FAIL: drift", "== TIMEOUT: timed out"]
+    for words in (
+        "solver 1.0",
+        "hunts   caches",
+        "found   row 1",
+        "X=np.array([[0.0], [2.0]])",
+        "select='svm/small'",
+        "also    svm/large",
+        "svm/gone: there is no such case",
+        "1  ticket 7",
+        "1  no hard margin",
+        "kernel:     not tested",
+    ):
+        assert words in text
+    assert text.endswith("FAILED")
+
+
+def test_json_is_the_stored_format():
+    assert json.loads(MIXED.to_json()) == json.loads((FIXTURES / "report-v1.json").read_text())
+
+
+def test_junit_tells_failures_from_errors_and_counts_them():
+    [suite] = ElementTree.fromstring(MIXED.to_junit())
+    kinds = {case.get("name"): [child.tag for child in case] for case in suite}
+    assert kinds == {
+        **{f"svm/{name}": ["failure"] for name in ("right", "mild", "small", "large", "gone")},
+        **{f"svm/{name}": ["skipped"] for name in ("known", "other")},
+        "svm/slow": ["error"],
+    }
+    assert [suite.get(key) for key in ("tests", "failures", "errors", "skipped")] == list("8512")
+
+
+@pytest.mark.parametrize("status", ["pass", "skipped", "inconclusive", "not_converged"])
+def test_junit_is_green_exactly_if_the_report_is_ok(status):
+    one = report(result("only", status))
+    [suite] = ElementTree.fromstring(one.to_junit())
+    assert (suite.get("failures") == suite.get("errors") == "0") == one.ok
+
+
+@given(st.text(st.characters(codec=None) | st.sampled_from("<&\"']]>\x00\x1b\ud800")))
+def test_any_message_leaves_the_reports_well_formed(message):
+    noisy = report(result("noisy", "error", message=message, cause=message))
+    assert json.loads(noisy.to_json())["results"][0]["status"] == "error"
+    [[[error]]] = ElementTree.fromstring(noisy.to_junit().encode())
+    assert error.tag == "error"
