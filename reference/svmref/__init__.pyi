@@ -18,8 +18,8 @@ from .oracle.separability import separability as separability
 from .oracle.solve import solve as solve
 from .problems.candidate import Candidate as Candidate
 from .problems.problem import Problem as Problem
-from .solvers.margins import geometric_margin as geometric_margin
 from .solvers.qp import solve_qp as solve_qp
-from .solvers.residuals import kkt_residuals as kkt_residuals
+from .theory.kkt import kkt_residuals as kkt_residuals
 from .verify.certificates import verify_certificate as verify_certificate
+from .verify.margins import geometric_margin as geometric_margin
 from .verify.psd.check import check_psd as check_psd

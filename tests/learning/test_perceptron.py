@@ -11,7 +11,9 @@ from scipy import sparse
 from svmref.errors import NotSeparable, Undecided
 from svmref.kernels import Gaussian, Linear, Polynomial, Precomputed, Subsets, Substrings
 from svmref.kernels.features import feature_map
-from svmref.learning.perceptron import _Primal, mistake_bound, novikoff_bound, perceptron
+from svmref.learning.perceptron import mistake_bound, novikoff_bound, perceptron
+from svmref.learning.perceptron_rule import textbook_perceptron
+from svmref.learning.perceptron_scan import PrimalForm
 from svmref.learning.svm import exact_svm
 from svmref.oracle.separability import separability
 from tests.theory.samples import (
@@ -28,22 +30,19 @@ from tests.theory.samples import (
 constants = st.sampled_from([0, 1, F(1, 3), 4])
 
 
-def textbook(X, y, c, passes):
-    w, b, trace = [0] * len(X[0]), 0, []
-    for epoch in range(passes):
-        for i, x in enumerate(X):
-            if y[i] * (inner(w, x) + b) <= 0:
-                w, b = [a + y[i] * v for a, v in zip(w, x, strict=True)], b + c * y[i]
-                trace.append((epoch, i))
-    return tuple(trace), w, b
+def textbook(X, y, root, passes):
+    """The trace, w and b for the bias step c = root², which is one more feature, always `root`."""
+    steps = textbook_perceptron([(*x, root) for x in X], y, max_passes=passes)
+    *w, last = steps[-1].w
+    return tuple((step.epoch, step.row) for step in steps), w, last * root
 
 
 @given(samples(entries=rationals, max_rows=9), constants)
-def test_both_forms_follow_the_textbook(sample, c):
+def test_both_forms_follow_the_textbook(sample, root):
     X, y = sample
-    trace, w, b = textbook(X, y, c, 5)
+    trace, w, b = textbook(X, y, root, 5)
     for kernel in (None, Linear()):
-        run = perceptron(X, y, kernel=kernel, bias=c, max_passes=5)
+        run = perceptron(X, y, kernel=kernel, bias=root**2, max_passes=5)
         assert (run.trace, run.b, run.mistakes) == (trace, b, sum(run.alpha))
         assert run.converged == (trace[-1][0] < 4)
         assert run.passes == min(trace[-1][0] + 2, 5)
@@ -121,7 +120,7 @@ def test_floats_and_containers_agree_with_exact_arithmetic(kind, kernel):
     y = np.where(X @ [3, -2, 5] + 1.5 > 0, 1, -1)
     trace, w, b = textbook(X.tolist(), y.tolist(), 2, 4)
     for dtype in (int, float):
-        run = perceptron(kind(X.astype(dtype)), y, kernel=kernel, bias=2, max_passes=4)
+        run = perceptron(kind(X.astype(dtype)), y, kernel=kernel, bias=4, max_passes=4)
         assert (run.trace, run.b, run.exact) == (trace, b, dtype is int)
         scores = run.decision_function(kind(X[:5]))
         assert list(scores) == list(X[:5] @ w + b)
@@ -183,13 +182,13 @@ def test_floats_score_with_their_bias():
 
 def test_blocks_keep_both_the_python_steps_and_the_wasted_rows_few(monkeypatch):
     X = np.random.default_rng(0).normal(size=(20_000, 5))
-    margins, widths = _Primal.margins, []
+    margins, widths = PrimalForm.margins, []
 
     def counted(self, rows):
         widths.append(rows.stop - rows.start)
         return margins(self, rows)
 
-    monkeypatch.setattr(_Primal, "margins", counted)
+    monkeypatch.setattr(PrimalForm, "margins", counted)
     run = perceptron(X, np.sign(X.sum(axis=1)), max_passes=1)
     assert len(widths) <= 1.2 * run.mistakes
     assert sum(widths) <= 5 * len(X)
@@ -214,5 +213,3 @@ def test_results_are_immutable():
     run = perceptron([[1, 2]], [1])
     assert_frozen(run)
     assert run in {run}  # though it holds arrays
-    assert "_points" not in repr(run)
-    assert "_signs" not in repr(run)

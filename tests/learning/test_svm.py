@@ -14,8 +14,8 @@ from svmref.learning.svm import dual_objective, exact_svm, notes_svm, primal_obj
 from svmref.oracle.separability import separability
 from svmref.oracle.solve import solve
 from svmref.problems.problem import Problem
-from svmref.solvers.margins import functional_margin, geometric_margin
 from svmref.verify.certificates import verify_certificate
+from svmref.verify.margins import functional_margin, geometric_margin
 from tests.theory.samples import (
     assert_frozen,
     costs,

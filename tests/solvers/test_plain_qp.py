@@ -17,7 +17,7 @@ from svmref import (
     solve,
     solve_qp,
 )
-from svmref.solvers.margins import functional_margin
+from svmref.verify.margins import functional_margin
 from tests.verify import textbook
 
 PAIR = Problem([[0], [1]], [-1, 1], C=3)

@@ -1,7 +1,8 @@
 """The learners. Import each from its own module, so that only the solvers it needs are loaded.
 
-`perceptron`, `margin_perceptron`, `winnow`, `boosting` and `online` learn from mistakes; `hinge`,
-`min_error` and `svm` optimise; `boolean` builds separators; `tfidf` and `topics` handle text.
+`perceptron_rule`, `perceptron`, `margin_perceptron`, `winnow`, `boosting` and `online` learn from
+mistakes; `hinge`, `min_error` and `svm` optimise;
+`boolean` builds separators; `tfidf` and `topics` handle text.
 """
 
 __all__: list[str] = []

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
+from svmref.arithmetic.display import ReadableFraction, brief, brief_repr
 from svmref.arithmetic.rationals import Number
 from svmref.errors import InputError
-from svmref.theory.arguments import probability, require_within, whole
+from svmref.theory.arguments import flag, probability, require_within, whole
 from svmref.theory.reals import ball, rounded_up
 from svmref.theory.vectors import Labelling, Vector, items, signs
 
@@ -25,6 +26,8 @@ class Round:
     error: Fraction
     weights: Vector
 
+    __repr__ = brief_repr
+
 
 @dataclass(frozen=True)
 class Vote:
@@ -32,6 +35,9 @@ class Vote:
 
     size: int
     rounds: tuple[Round, ...]
+
+    def __repr__(self) -> str:
+        return f"<Vote of {len(self.rounds)} rounds over {self.size} hypotheses: w={brief(self.w)}>"
 
     @property
     def w(self) -> tuple[float, ...]:
@@ -54,7 +60,7 @@ class Vote:
     @property
     def squared_error_bound(self) -> Fraction:
         """Π 4ε_t(1 − ε_t), which is at least the square of the training error."""
-        return Fraction(math.prod(4 * step.error * (1 - step.error) for step in self.rounds))
+        return ReadableFraction(math.prod(4 * t.error * (1 - t.error) for t in self.rounds))
 
 
 def adaboost(votes: Any, y: Any, *, rounds: int, exact: bool = True) -> Vote:
@@ -65,6 +71,7 @@ def adaboost(votes: Any, y: Any, *, rounds: int, exact: bool = True) -> Vote:
     hypothesis beats 1/2. Exact weights grow quickly, and are refused past `MAX_WEIGHT_BITS`;
     `exact=False` rounds them to 53 bits after each round, and runs for any number of rounds.
     """
+    exact = flag(exact, "exact")
     table = [items(row, "a row of votes") for row in items(votes, "votes")]
     if not table or not table[0]:
         raise InputError("votes needs at least one example and one hypothesis")

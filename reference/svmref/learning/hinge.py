@@ -13,10 +13,11 @@ import numpy as np
 from flint import fmpq, fmpq_mat
 from scipy.optimize import linprog
 
+from svmref.arithmetic.display import brief_repr
 from svmref.arithmetic.rationals import nearest_float, to_fraction
 from svmref.errors import Undecided
 from svmref.learning.separator import Separator
-from svmref.theory.arguments import require_within
+from svmref.theory.arguments import has_bias, require_within
 from svmref.theory.linear_algebra import independent_columns, matrix
 from svmref.theory.vectors import Vector, labelled
 
@@ -32,6 +33,8 @@ class HingeMinimum:
     loss: Fraction
     multipliers: Vector
 
+    __repr__ = brief_repr
+
 
 def minimize_hinge(X: Any, y: Any, *, bias: bool = True) -> HingeMinimum:
     """The (w, b) that minimises Σ max(0, 1 − y_i·f(x_i)). That need not minimise the errors."""
@@ -39,7 +42,8 @@ def minimize_hinge(X: Any, y: Any, *, bias: bool = True) -> HingeMinimum:
     width = len(examples[0][0])
     require_within(len(examples), MAX_HINGE_ROWS, "rows")
     require_within(width, MAX_HINGE_COLUMNS, "columns")
-    rows = [[label * value for value in (*x, Fraction(bool(bias)))] for x, label in examples]
+    constant = Fraction(has_bias(bias))
+    rows = [[label * value for value in (*x, constant)] for x, label in examples]
     kept = independent_columns(matrix(rows))  # the other weights may as well be 0
     reduced = [[row[j] for j in kept] for row in rows]
     weights, multipliers = _dual_simplex(reduced, *_float_guess(reduced))

@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 from scipy.optimize import Bounds, LinearConstraint, milp
 
+from svmref.arithmetic.display import brief_repr
 from svmref.errors import InputError, Undecided
 from svmref.learning.separator import Separator
 from svmref.oracle.separability import separability
-from svmref.theory.arguments import require_within, whole
+from svmref.theory.arguments import has_bias, require_within, whole
 from svmref.theory.vectors import Labelling, Vector, items, labelled
 
 MAX_MIN_ERROR_ROWS = 30
@@ -29,13 +30,15 @@ class FewestErrors:
     wrong: tuple[int, ...]
     conflicts: tuple[tuple[int, ...], ...]
 
+    __repr__ = brief_repr
+
 
 def minimize_errors(X: Any, y: Any, *, bias: bool = True) -> FewestErrors:
     """Drop the fewest rows that meet all known conflicts; if the rest conflict, note it and retry.
 
     The integer program holds only 0s and 1s, so no big constant and no rounding of X enters it.
     """
-    examples = labelled(X, y)
+    examples, bias = labelled(X, y), has_bias(bias)
     require_within(len(examples), MAX_MIN_ERROR_ROWS, "rows to minimise the errors on")
     conflicts: list[tuple[int, ...]] = []
     while True:

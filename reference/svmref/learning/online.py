@@ -9,11 +9,13 @@ from fractions import Fraction
 from itertools import islice
 from typing import Any, Generic, Protocol, Self, TypeAlias, TypeVar
 
+from svmref.arithmetic.display import brief_repr
 from svmref.arithmetic.rationals import Number
 from svmref.errors import InputError
+from svmref.learning.perceptron_rule import is_mistake
 from svmref.theory.arguments import probability, whole
 from svmref.theory.conversion import batch_sizes
-from svmref.theory.vectors import Vector, add_multiple, dot, origin, sign, vector
+from svmref.theory.vectors import Vector, add_multiple, origin, sign, vector
 
 Example: TypeAlias = tuple[Any, int]
 
@@ -41,6 +43,8 @@ class OnlinePerceptron:
 
     w: Vector
 
+    __repr__ = brief_repr
+
     @classmethod
     def start(cls, dimension: int) -> Self:
         """w = 0."""
@@ -48,7 +52,7 @@ class OnlinePerceptron:
 
     def errs(self, x: Any, y: int) -> bool:
         """y·⟨w, x⟩ ≤ 0."""
-        return sign(y) * dot(self.w, vector(x)) <= 0
+        return is_mistake(self.w, vector(x), sign(y))
 
     def updated(self, x: Any, y: int) -> Self:
         """w + y·x."""
@@ -78,6 +82,8 @@ class BatchRun(Generic[L]):
 
     visited: tuple[L, ...]
     test_errors: tuple[int, ...]
+
+    __repr__ = brief_repr
 
     @property
     def hypothesis(self) -> L:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
+from svmref.arithmetic.display import brief_repr
 from svmref.arithmetic.rationals import Number, rational
 from svmref.theory.vectors import Vector, dot, labelled, sign, vector
 
@@ -19,6 +20,8 @@ class Separator:
 
     w: Vector
     b: Fraction
+
+    __repr__ = brief_repr
 
     def __init__(self, w: Any, b: Number = 0) -> None:
         object.__setattr__(self, "w", vector(w, "w"))

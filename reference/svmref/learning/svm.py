@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from svmref.arithmetic.display import ReadableFraction, brief_repr
 from svmref.arithmetic.interval import Interval
 from svmref.arithmetic.rationals import Number
 from svmref.errors import InputError
@@ -15,7 +16,7 @@ from svmref.learning.separator import Separator
 from svmref.oracle.optimum import Optimum
 from svmref.oracle.solve import solve
 from svmref.problems.problem import Problem
-from svmref.theory.arguments import positive
+from svmref.theory.arguments import has_bias, positive
 from svmref.theory.vectors import Vector, dot, signed, signs, vector, vectors
 
 _LINEAR = Linear()
@@ -29,12 +30,14 @@ class ExactSvm:
     alpha: Vector
     objective: Fraction
 
+    __repr__ = brief_repr
+
 
 def exact_svm(X: Any, y: Any, *, C: Number = math.inf, bias: bool = True) -> ExactSvm:
     """Minimise ½‖w‖² + C·Σξ_i with y_i·f(x_i) ≥ 1 − ξ_i and ξ ≥ 0. Raises NotSeparable."""
     points = vectors(X)
     labels = signs(y, len(points))
-    problem = Problem(points, labels, C=C, bias="free" if bias else "none")
+    problem = Problem(points, labels, C=C, bias="free" if has_bias(bias) else "none")
     certificate = solve(problem, exact=True).certificate
     alpha = vector(certificate.alpha)
     w = np.array(signed(alpha, labels)) @ np.array(points)
@@ -43,7 +46,8 @@ def exact_svm(X: Any, y: Any, *, C: Number = math.inf, bias: bool = True) -> Exa
 
 def primal_objective(separator: Separator, X: Any, y: Any, *, C: Number) -> Fraction:
     """P = ½‖w‖² + C·Σ max(0, 1 − y_i·f(x_i))."""
-    return dot(separator.w, separator.w) / 2 + positive(C, "C") * separator.hinge_loss(X, y)
+    penalty = positive(C, "C") * separator.hinge_loss(X, y)
+    return ReadableFraction(dot(separator.w, separator.w) / 2 + penalty)
 
 
 def dual_objective(alpha: Any, gram: Any, y: Any) -> Fraction:
@@ -52,7 +56,7 @@ def dual_objective(alpha: Any, gram: Any, y: Any) -> Fraction:
     if any(a < 0 for a in multipliers):
         raise InputError("alpha must not be negative")
     c = signed(multipliers, y)
-    return sum(multipliers) - dot(c, [dot(row, c) for row in K]) / 2
+    return ReadableFraction(sum(multipliers) - dot(c, [dot(row, c) for row in K]) / 2)
 
 
 @dataclass(frozen=True)

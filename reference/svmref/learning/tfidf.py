@@ -12,6 +12,7 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
+from svmref.arithmetic.display import brief_repr
 from svmref.errors import InputError
 from svmref.theory.vectors import items
 
@@ -32,6 +33,8 @@ class TfIdf:
     vocabulary: tuple[str, ...]
     frequencies: tuple[int, ...]
     documents: int
+
+    __repr__ = brief_repr
 
     @classmethod
     def fit(cls, documents: Iterable[str]) -> Self:

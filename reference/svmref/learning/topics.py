@@ -1,11 +1,12 @@
 """From raw text to topics: tf-idf vectors and certified linear SVMs, one topic against the rest."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
+from svmref.arithmetic.display import brief_repr
 from svmref.arithmetic.rationals import Array, Number
 from svmref.errors import InputError
 from svmref.learning.tfidf import TfIdf
@@ -21,7 +22,9 @@ class TopicClassifier:
 
     tfidf: TfIdf
     topics: tuple[Any, ...]
-    optima: tuple[Optimum, ...]
+    optima: tuple[Optimum, ...] = field(repr=False)
+
+    __repr__ = brief_repr
 
     def scores(self, documents: Iterable[str]) -> Array:
         """One row per document, with each topic's decision value."""

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, Self
 
+from svmref.arithmetic.display import brief_repr
 from svmref.errors import InputError
 from svmref.learning.boolean import bits
 from svmref.theory.arguments import whole
@@ -15,6 +16,8 @@ class Winnow:
     """An online learner on {0,1}ⁿ with multiplicative updates."""
 
     w: Vector
+
+    __repr__ = brief_repr
 
     @classmethod
     def start(cls, variables: int) -> Self:

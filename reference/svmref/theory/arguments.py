@@ -6,6 +6,8 @@ A float stands for the rational that it is, so 0.1 is a little more than `Fracti
 from fractions import Fraction
 from numbers import Integral
 
+import numpy as np
+
 from svmref.arithmetic.rationals import Number, rational
 from svmref.errors import InputError
 
@@ -15,6 +17,20 @@ def whole(value: object, name: str, *, least: int = 0) -> int:
     if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
         raise InputError(f"{name} must be an integer of at least {least}, not {value!r}")
     return int(value)
+
+
+def flag(value: object, name: str) -> bool:
+    """True or False. Nothing is read by its truth value, under which "no" would mean yes."""
+    if not isinstance(value, Integral | np.bool_) or value not in (0, 1):
+        raise InputError(f"{name} must be True or False, not {value!r:.60}")
+    return bool(value)
+
+
+def has_bias(bias: object) -> bool:
+    """Whether there is a free bias: True or False, or "free" or "none" as `Problem` spells them."""
+    if isinstance(bias, str) and bias in ("free", "none"):
+        return bias == "free"
+    return flag(bias, "bias")
 
 
 def positive(value: Number, name: str) -> Fraction:

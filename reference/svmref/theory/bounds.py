@@ -15,6 +15,7 @@ from flint import arb
 from svmref.arithmetic.rationals import Number, to_fmpq
 from svmref.errors import InputError
 from svmref.theory.arguments import (
+    flag,
     inverse_margin_squared,
     positive,
     probability,
@@ -160,8 +161,11 @@ def _margin_count(margin: Number, radius: Number, delta: Number, observed: bool)
     ratio, risk = inverse_margin_squared(margin, radius), proper(delta, "delta")
     if ratio < 1:
         raise InputError(f"no point within radius {radius} has a margin of {margin}")
-    k = math.ceil(4 * ratio) if observed else cover_steps(margin, radius=radius)
-    share = risk / (k * (k + 1)) if observed else risk
+    if flag(observed, "observed"):
+        k = math.ceil(4 * ratio)
+        share = risk / (k * (k + 1))
+    else:
+        k, share = cover_steps(margin, radius=radius), risk
     return lambda m: k * lg(4 * m + 1) + lg(2 / share)
 
 

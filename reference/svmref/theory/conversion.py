@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from flint import arb, fmpz_poly
 
+from svmref.arithmetic.display import ReadableFraction
 from svmref.arithmetic.rationals import Number
 from svmref.errors import InputError
 from svmref.theory.arguments import probability, proper, require_within, whole
@@ -62,7 +63,7 @@ def wrong_selection_probability(examples: int, *, only_bad: Number, only_good: N
     require_within(n * n * scale.bit_length(), MAX_SELECTION_BITS, "bits in the distribution")
     # The coefficient of t^(n+j) in (q + agree·t + p·t²)ⁿ is Pr[bad errs j times more than good].
     lead = fmpz_poly([int(chance * scale) for chance in (q, agree, p)]) ** n
-    return Fraction(sum(map(int, lead.coeffs()[: n + 1])), scale**n)
+    return ReadableFraction(sum(map(int, lead.coeffs()[: n + 1])), scale**n)
 
 
 def wrong_selection_bound(examples: int, epsilon: Number) -> float:

@@ -5,6 +5,7 @@ from fractions import Fraction
 
 import numpy as np
 
+from svmref.arithmetic.display import ReadableFraction
 from svmref.arithmetic.rationals import Number
 from svmref.errors import InputError
 from svmref.oracle.solve import solve
@@ -33,12 +34,12 @@ def leave_one_out_bound(problem: Problem) -> Fraction:
     _require_hypotheses(problem)
     alpha, margins = _solution(problem)
     slack = sum(1 - margin for margin in margins if margin < 1)
-    return largest_squared_norm(problem) * sum(alpha) + slack
+    return ReadableFraction(largest_squared_norm(problem) * sum(alpha) + slack)
 
 
 def expected_error_bound(m: int, *, margin: Number, radius: Number = 1) -> Fraction:
     """E[err] ≤ R²/(γ²·(m + 1)) for the hard SVM on m examples, if the support has margin γ."""
-    return inverse_margin_squared(margin, radius) / (whole(m, "m") + 1)
+    return ReadableFraction(inverse_margin_squared(margin, radius) / (whole(m, "m") + 1))
 
 
 def expected_error_sample_size(epsilon: Number, *, margin: Number, radius: Number = 1) -> int:

@@ -5,6 +5,7 @@ from fractions import Fraction
 
 from flint import fmpz
 
+from svmref.arithmetic.display import ReadableFraction
 from svmref.arithmetic.rationals import Number, rational
 from svmref.errors import InputError
 from svmref.theory.arguments import positive, probability, proper, require_within, whole
@@ -26,7 +27,7 @@ def binomial_below(trials: int, p: Number, count: int) -> Fraction:
     for i in range(count):  # Horner's rule in `miss`; term = C(n,i)·hitⁱ
         total = total * miss + term
         term = term * hit * (n - i) // (i + 1)
-    return Fraction(total * miss ** (n - count + 1), chance.denominator**n)
+    return ReadableFraction(total * miss ** (n - count + 1), chance.denominator**n)
 
 
 def ghost_sample_probability(m: int, error: Number, epsilon: Number) -> Fraction:
@@ -35,7 +36,7 @@ def ghost_sample_probability(m: int, error: Number, epsilon: Number) -> Fraction
     Double sampling, part (a): it is at least 1/2 when mε ≥ 2 and error > ε.
     """
     threshold = math.ceil(proper(epsilon, "epsilon") * whole(m, "m", least=1) / 2)
-    return 1 - binomial_below(m, error, threshold)
+    return ReadableFraction(1 - binomial_below(m, error, threshold))
 
 
 def split_probability(m: int, marked: int) -> Fraction:
@@ -47,7 +48,7 @@ def split_probability(m: int, marked: int) -> Fraction:
     if k > 2 * m:
         raise InputError(f"cannot mark {k} of {2 * m} points")
     require_within(k, MAX_TRIALS, "marked points")
-    return Fraction(math.comb(m, k), math.comb(2 * m, k))
+    return ReadableFraction(math.comb(m, k), math.comb(2 * m, k))
 
 
 def unseen_point_probability(points: int, m: int) -> Fraction:
@@ -55,7 +56,7 @@ def unseen_point_probability(points: int, m: int) -> Fraction:
     N, m = whole(points, "points", least=1), whole(m, "m")
     require_within(max(N, m), MAX_TRIALS, "points or draws")
     missing = (-((-1) ** j) * fmpz.bin_uiui(N, j) * fmpz(N - j) ** m for j in range(1, N + 1))
-    return Fraction(int(sum(missing)), N**m)
+    return ReadableFraction(int(sum(missing)), N**m)
 
 
 def voter_deviation_probability(voters: int, score: Number, theta: Number) -> Fraction:
@@ -66,7 +67,7 @@ def voter_deviation_probability(voters: int, score: Number, theta: Number) -> Fr
     N = whole(voters, "voters", least=1)
     in_favour = probability((1 + rational(score, "score")) / 2, "(1 + score)/2")
     needed = math.ceil(N * (in_favour + positive(theta, "theta") / 4))
-    return 1 - binomial_below(N, in_favour, needed)
+    return ReadableFraction(1 - binomial_below(N, in_favour, needed))
 
 
 def voter_deviation_bound(voters: int, theta: Number) -> float:

@@ -9,13 +9,18 @@ from typing import Any
 
 from svmref.arithmetic.rationals import Number
 from svmref.errors import InputError, NotSeparable
-from svmref.learning.online import OnlinePerceptron
 from svmref.oracle.solve import solve
 from svmref.problems.certificates import Certificate
 from svmref.problems.problem import Problem
-from svmref.theory.arguments import inverse_margin_squared, positive, require_within, whole
+from svmref.theory.arguments import (
+    has_bias,
+    inverse_margin_squared,
+    positive,
+    require_within,
+    whole,
+)
 from svmref.theory.linear_algebra import dependence
-from svmref.theory.vectors import Labelling, vectors
+from svmref.theory.vectors import Labelling, add_multiple, dot, origin, vectors
 
 MAX_SHATTERED = 10  # points, whose 2^N labellings are each solved
 
@@ -36,15 +41,18 @@ class Labellings:
         """Whether every labelling is achieved."""
         return not self.impossible
 
+    def __repr__(self) -> str:
+        return f"<Labellings: {len(self.achieved)} achieved, {len(self.impossible)} impossible>"
+
 
 def halfspace_vc_dimension(dimension: int, *, bias: bool = True) -> int:
     """n + 1 in ℝⁿ with a bias, and n without."""
-    return whole(dimension, "dimension", least=1) + bool(bias)
+    return whole(dimension, "dimension", least=1) + has_bias(bias)
 
 
 def halfspace_labellings(X: Any, *, bias: bool = True) -> Labellings:
     """The labellings that some f(x) = ⟨w, x⟩ + b gives with every y·f(x) > 0."""
-    return _labellings(X, "free" if bias else "none", math.inf)
+    return _labellings(X, "free" if has_bias(bias) else "none", math.inf)
 
 
 def margin_labellings(X: Any, margin: Number) -> Labellings:
@@ -62,7 +70,7 @@ def impossible_labelling(X: Any, *, bias: bool = True) -> Labelling:
 
     With a bias the dependence is affine, Σ c_i = 0. There is one beyond the VC dimension.
     """
-    c = dependence([(*x, Fraction(bool(bias))) for x in vectors(X)])
+    c = dependence([(*x, Fraction(has_bias(bias))) for x in vectors(X)])
     if c is None:
         raise InputError("the points are independent, so halfspaces shatter them")
     return tuple(-1 if coefficient < 0 else 1 for coefficient in c)
@@ -74,10 +82,10 @@ def adversarial_labelling(X: Any) -> Labelling:
     If the points are shattered with margin γ this labelling has that margin too, so N ≤ R²/γ².
     """
     points = vectors(X)
-    learner, labels = OnlinePerceptron.start(len(points[0])), []
+    w, labels = origin(len(points[0])), []
     for x in points:
-        labels.append(1 if learner.errs(x, 1) else -1)
-        learner = learner.updated(x, labels[-1])
+        labels.append(-1 if dot(w, x) > 0 else 1)
+        w = add_multiple(w, labels[-1], x)
     return tuple(labels)
 
 

@@ -15,7 +15,6 @@ from svmref.learning.tfidf import TfIdf
 from svmref.oracle.separability import separability
 from svmref.oracle.solve import solve
 from svmref.problems.problem import Problem
-from svmref.solvers.margins import functional_margin, geometric_margin
 from svmref.theory.bounds import convex_hull_bound, luckiness_bound, vc_bound
 from svmref.theory.conversion import batch_failure_bound
 from svmref.theory.cover import clipped_distance, cover_errs, margin_cover
@@ -26,6 +25,7 @@ from svmref.theory.probabilities import (
     unseen_point_probability,
 )
 from svmref.theory.shattering import fat_shattering_bound, halfspace_labellings
+from svmref.verify.margins import functional_margin, geometric_margin
 from svmref.verify.psd.check import check_psd
 
 _HALF = F(1, 2)

@@ -10,9 +10,9 @@ from svmref.learning import margin_perceptron as variants
 from svmref.learning import online
 from svmref.learning.perceptron import mistake_bound, novikoff_bound, perceptron
 from svmref.oracle.separability import separability
-from svmref.solvers.margins import geometric_margin
 from svmref.theory import conversion
 from svmref.theory.bounds import vc_sample_size
+from svmref.verify.margins import geometric_margin
 
 _TENTH = F(1, 10)
 

@@ -13,8 +13,8 @@ from svmref.learning.online import visited_hypotheses
 from svmref.learning.separator import Separator, hinge
 from svmref.learning.winnow import Winnow, winnow_promotion_bound
 from svmref.oracle.separability import separability
-from svmref.solvers.margins import functional_margin, geometric_margin
 from svmref.theory.vectors import dot
+from svmref.verify.margins import functional_margin, geometric_margin
 
 _PAIRS = tuple(product((0, 1), repeat=2))
 _PARITY = (-1, 1, 1, -1)

@@ -9,8 +9,8 @@ from svmref.kernels import Linear
 from svmref.learning.svm import dual_objective, exact_svm, primal_objective
 from svmref.oracle.solve import solve
 from svmref.problems.problem import Problem
-from svmref.solvers.margins import geometric_margin
 from svmref.theory.leave_one_out import leave_one_out_bound, leave_one_out_margins
+from svmref.verify.margins import geometric_margin
 
 
 def svm_hard_margin() -> Facts:

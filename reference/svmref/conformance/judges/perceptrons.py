@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import zip_longest
+from itertools import product, zip_longest
 
 import numpy as np
 from scipy import sparse
@@ -11,7 +11,7 @@ from svmref.arithmetic.rationals import Array, float_array, fraction_array
 from svmref.conformance.case import Judgement, Settings, Subject
 from svmref.conformance.judges.common import PASSED, beyond_precision, worst_excess
 from svmref.conformance.tasks import PerceptronAnswer, PerceptronTask
-from svmref.learning.online import OnlinePerceptron
+from svmref.learning.perceptron_rule import textbook_perceptron
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,25 +36,22 @@ def replay(task: PerceptronTask, precision: str = "float64") -> Replay:
     """
     rows = _extended_rows(task)
     sizes, epsilon = np.abs(float_array(rows)), float(np.finfo(precision).eps)
-    learner, total = OnlinePerceptron.start(rows.shape[1]), np.zeros(rows.shape[1])
+    steps = textbook_perceptron(rows, task.y, max_passes=task.passes)
+    updated = {(step.epoch, step.row): np.array(step.w) for step in steps}
+    w, total = 0 * rows[0], np.zeros(rows.shape[1])
     mistakes: list[int] = []
     close_calls = []
-    for _ in range(task.passes):
-        before = len(mistakes)
-        for i, (x, y) in enumerate(zip(rows, task.y.tolist(), strict=True)):
-            score = np.array(learner.w) @ x
-            if abs(score) < (len(mistakes) + len(x) + 2) * epsilon * (total @ sizes[i]):
-                close_calls.append(i)
-            if y * score <= 0:
-                learner, total = learner.updated(x, y), total + sizes[i]
-                mistakes.append(i)
-        if len(mistakes) == before:
-            break
+    for epoch, i in product(range(min(steps[-1].epoch + 2, task.passes)), range(len(rows))):
+        if abs(w @ rows[i]) < (len(mistakes) + len(w) + 2) * epsilon * (total @ sizes[i]):
+            close_calls.append(i)
+        if (epoch, i) in updated:
+            w, total = updated[epoch, i], total + sizes[i]
+            mistakes.append(i)
     grid = max(value.denominator for value in rows.flat)
     if Fraction((sizes @ total).max()) * grid**2 <= 1 / epsilon:
         epsilon, close_calls = 0.0, []
     allowed = (len(mistakes) + 1) * epsilon * total
-    return Replay(np.array(learner.w), tuple(mistakes), allowed, next(iter(close_calls), None))
+    return Replay(w, tuple(mistakes), allowed, next(iter(close_calls), None))
 
 
 def judge_trace(task: PerceptronTask, subject: Subject, settings: Settings) -> Judgement:
