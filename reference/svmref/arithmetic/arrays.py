@@ -1,14 +1,18 @@
 """Users' array-likes as read-only arrays of finite numbers, with no value rounded."""
 
 import math
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
+from scipy import sparse
 
 from svmref.arithmetic.rationals import Array, float_array, objects, rational
+from svmref.arithmetic.tables import dense as dense
+from svmref.arithmetic.tables import is_sparse
 from svmref.errors import InputError
 
 _EXACT_INTEGERS = 2**53
+_Table = TypeVar("_Table", bound=Array | sparse.csr_array)
 
 
 def number_array(values: Any, name: str, *, ndim: int, allow_inf: bool = False) -> Array:
@@ -36,20 +40,40 @@ def object_array(values: Any, name: str) -> Array:
         raise InputError(f"{name} is ragged: {_ragged_row(values)}") from None
 
 
-def dense(values: Any) -> Any:
-    """A sparse matrix as an array; anything else as it is."""
-    return values.toarray() if hasattr(values, "toarray") else values
+def sparse_copy(X: Any, name: str) -> sparse.csr_array:
+    """A read-only float64 CSR copy that keeps a CSR input's repeated and unsorted entries."""
+    if X.ndim != 2:
+        raise InputError(f"{name} must be a table, one row a point, but it has shape {X.shape}")
+    given = X if X.format == "csr" else X.tocoo()  # tocsr would add repeats in the input's type
+    data = number_array(given.data, f"{name}.data", ndim=1)
+    if data.dtype == object:
+        raise InputError(f"{name} is sparse and holds values that float64 cannot; pass it dense")
+    places = (given.indices, given.indptr) if X.format == "csr" else (given.coords,)
+    try:
+        copy = sparse.csr_array((data, *places), shape=X.shape, copy=True)
+        copy.check_format(full_check=True)
+    except ValueError as error:
+        raise InputError(f"{name} is not a valid sparse matrix: {error}") from None
+    return frozen(copy)
 
 
-def frozen(array: Array) -> Array:
-    """`array`, marked read-only."""
-    array.flags.writeable = False
-    return array
+def frozen(table: _Table) -> _Table:
+    """`table`, dense or sparse, marked read-only."""
+    given: Any = table
+    for array in (given.data, given.indices, given.indptr) if is_sparse(given) else (given,):
+        array.flags.writeable = False
+    return table
+
+
+def has_masked(values: Any) -> bool:
+    """Whether an entry is masked, also in a list of rows, whose masks numpy drops."""
+    rows = values if isinstance(values, list | tuple) else [values]
+    return any(isinstance(row, np.ma.MaskedArray) and np.ma.is_masked(row) for row in rows)
 
 
 def _unrounded(values: Any, name: str) -> Array:
     """A numeric array that float64 holds exactly, or else an object array."""
-    if np.ma.is_masked(values):
+    if has_masked(values):
         raise InputError(f"{name} has masked entries; every value is needed")
     try:
         array = np.asarray(values)

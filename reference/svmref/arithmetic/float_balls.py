@@ -5,11 +5,10 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 
 from svmref.arithmetic.rounding import UNIT, Floats, dot_error, upper
-
-Table = Floats | sparse.csr_array
+from svmref.arithmetic.tables import Table as Table
+from svmref.arithmetic.tables import map_values, stored_values
 
 _PRODUCT_BLOCK = 1024
 _SMALLEST_GRID = 2.0**-500
@@ -86,14 +85,11 @@ def absolute(table: Table) -> Any:
 
 def _grid(matrix: Table, bits: int) -> float:
     """Return a power of two g with |entry| ≤ 2^bits·g, too large for g·g′ to underflow."""
-    entries = matrix.data if isinstance(matrix, sparse.csr_array) else matrix
+    entries = stored_values(matrix)
     largest = max(entries.max(initial=_SMALLEST_GRID), -entries.min(initial=0))
     return max(math.ldexp(1, math.frexp(largest)[1] - bits), _SMALLEST_GRID)
 
 
 def _head(matrix: Any, grid: float) -> Any:
     """Round to the nearest multiples of `grid`. The result and matrix − result are exact."""
-    if isinstance(matrix, sparse.csr_array):
-        heads = _head(matrix.data, grid)
-        return sparse.csr_array((heads, matrix.indices, matrix.indptr), shape=matrix.shape)
-    return np.rint(matrix / grid) * grid
+    return map_values(lambda values: np.rint(values / grid) * grid, matrix)

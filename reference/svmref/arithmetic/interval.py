@@ -4,6 +4,9 @@ import math
 from dataclasses import dataclass
 from decimal import MAX_EMAX, MIN_EMIN, ROUND_CEILING, ROUND_FLOOR, Context
 from fractions import Fraction
+from typing import Any
+
+import numpy as np
 
 from svmref.arithmetic.rationals import Extended, Number, is_infinite, nearest_float, rational
 from svmref.errors import InputError
@@ -40,7 +43,10 @@ class Interval:
         return sum(ends, Fraction(0)) / max(len(ends), 1)
 
     def __contains__(self, value: Number) -> bool:
-        return bool(self.lo <= value <= self.hi)
+        given: Any = value[()] if isinstance(value, np.ndarray) else value
+        if isinstance(given, np.generic | Fraction):  # numpy's numbers overflow or round
+            given = rational(given) if -math.inf < given < math.inf else float(given)
+        return bool(self.lo <= given <= self.hi)
 
     def __float__(self) -> float:
         return nearest_float(self.mid)

@@ -15,6 +15,7 @@ import numpy as np
 from svmref.arithmetic.balls import Arithmetic, ball_bounds, working_precision
 from svmref.arithmetic.interval import Interval, point
 from svmref.arithmetic.rationals import Array, Number, fraction_array, nearest_float, number
+from svmref.arithmetic.tables import one_row, stored_values
 from svmref.errors import InputError
 from svmref.kernels.pairs import BallPairs, ExactPairs, FloatPairs, Matrix, Pairs
 from svmref.kernels.points import Domain, Points, as_points
@@ -68,7 +69,7 @@ class Kernel(ABC):
         """An interval around K(x, z): a point if the kernel is rational."""
         if self.domain == "gram":
             raise InputError("a precomputed kernel has no formula; its values are the matrix")
-        pairs = ExactPairs(*self._operands(_one_point(x), _one_point(z)))
+        pairs = ExactPairs(*self._operands(one_row(x), one_row(z)))
         if self.is_rational:
             return point(self.evaluate(pairs)[0, 0])
         with working_precision(Arithmetic("balls", bits).bits):
@@ -264,12 +265,7 @@ def power(base: Matrix, exponent: int) -> Matrix:
     return times(square, base) if exponent % 2 else square
 
 
-def _one_point(x: Any) -> Any:
-    return x.reshape((1, -1)) if hasattr(x, "tocsr") else [x]
-
-
 def _has_floats(x: Any) -> bool:
     if isinstance(x, str | set | frozenset):
         return False
-    entries = x.data if hasattr(x, "tocsr") else x
-    return any(isinstance(entry, float | np.floating) for entry in entries)
+    return any(isinstance(entry, float | np.floating) for entry in stored_values(x))

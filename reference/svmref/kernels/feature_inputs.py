@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from svmref.arithmetic.rationals import Array, fraction_array, objects
+from svmref.arithmetic.tables import dense
 from svmref.errors import InputError
 from svmref.kernels.discrete import Substrings
 from svmref.kernels.expressions import Kernel
@@ -55,7 +56,7 @@ def _coordinates(kernel: Kernel, sample: Any) -> Inputs:
         rows = points(X)
         if rows.shape[1] != width:
             raise InputError(f"X has {rows.shape[1]} columns, but the map is for {width}")
-        return np.asarray(rows if isinstance(rows, np.ndarray) else rows.toarray())
+        return np.asarray(dense(rows))
 
     return Inputs(width, table)
 

@@ -19,8 +19,10 @@ from svmref.arithmetic.rationals import (
     rational,
     to_fmpq,
 )
+from svmref.arithmetic.tables import one_row
 from svmref.errors import InputError
 from svmref.kernels import feature_algebra as algebra
+from svmref.kernels.custom import require_kernel
 from svmref.kernels.discrete import SetIntersection, Subsets, Substrings
 from svmref.kernels.expressions import Kernel, Power, Product, Scaled, Shifted, Sum
 from svmref.kernels.feature_algebra import Features
@@ -59,7 +61,7 @@ class FeatureMap:
 
     def __call__(self, x: Any) -> Array:
         """The plain map √d_k·φ_k(x) of one point, in floats: K(x, z) ≈ phi(x) @ phi(z)."""
-        return np.asarray(self.transform(_one_row(x))[0])
+        return np.asarray(self.transform(one_row(x))[0])
 
     def transform(self, X: Any) -> Array:
         """The plain map of each row of X."""
@@ -78,7 +80,7 @@ class FeatureMap:
         """The φ_k(x) of one point, without their weights, for a rational kernel."""
         if not self.kernel.is_rational:
             raise InputError("a Gaussian's features are irrational; call the map for floats")
-        values = self._features.values(fraction_array(self._inputs.table(_one_row(x))))
+        values = self._features.values(fraction_array(self._inputs.table(one_row(x))))
         return tuple(map(Fraction, values[0]))
 
     def inner(self, x: Any, z: Any) -> Fraction:
@@ -108,8 +110,7 @@ def feature_map(kernel: Kernel, sample: Any, *, order: int | None = None) -> Fea
     point is its row. A Gaussian has infinitely many features, so it needs the `order` after which
     its series is cut. More than `MAX_FEATURES` features are refused before any is built.
     """
-    if not isinstance(kernel, Kernel):
-        raise InputError(f"kernel must be one of svmref.kernels, not {kernel!r:.60}")
+    kernel = require_kernel(kernel)
     if order is None and not kernel.is_rational:
         raise InputError("a Gaussian has infinitely many features: give the order to cut them at")
     if order is not None and not (isinstance(order, Integral) and 0 <= order <= MAX_ORDER):
@@ -222,7 +223,3 @@ def _expanded(kernel: Polynomial) -> Kernel:
 
 def _zero() -> Features:
     return algebra.constant(Fraction())
-
-
-def _one_row(x: Any) -> Any:
-    return x.reshape((1, -1)) if hasattr(x, "tocsr") else [x]

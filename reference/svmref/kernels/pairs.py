@@ -11,7 +11,6 @@ from typing import Any, Protocol, TypeVar
 import numpy as np
 from flint import arb, fmpq
 
-from svmref.arithmetic.arrays import dense
 from svmref.arithmetic.rationals import (
     Array,
     Number,
@@ -21,6 +20,7 @@ from svmref.arithmetic.rationals import (
     objects,
     to_fmpq,
 )
+from svmref.arithmetic.tables import dense, is_sparse
 from svmref.errors import InputError
 from svmref.kernels.points import count
 from svmref.kernels.products import inner_products, squared_distances, squared_norms
@@ -121,7 +121,7 @@ class FloatPairs:
         """‖x − z‖², from differences wherever the expanded form would cancel."""
         if self._has_fractions:
             return float_array(ExactPairs(self.left, self.right).squared_distances())
-        if isinstance(self.left, np.ndarray):
+        if not is_sparse(self.left):
             from scipy.spatial.distance import cdist  # slow to import, and often not needed
 
             return np.asarray(cdist(self.left, self.right, "sqeuclidean"))

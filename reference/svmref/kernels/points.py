@@ -8,8 +8,10 @@ from typing import Any, Literal, Protocol, TypeAlias
 import numpy as np
 from scipy import sparse
 
-from svmref.arithmetic.arrays import dense, frozen, number_array
+from svmref.arithmetic.arrays import frozen, number_array
+from svmref.arithmetic.arrays import sparse_copy as sparse_copy
 from svmref.arithmetic.rationals import Array
+from svmref.arithmetic.tables import dense, is_sparse
 from svmref.errors import InputError
 
 Domain: TypeAlias = Literal["vectors", "sets", "strings", "gram"]
@@ -87,24 +89,8 @@ def row_keys(points: Points) -> list[Hashable]:
     return [tuple(entries[ends[i] : ends[i + 1]]) for i in range(count(points))]
 
 
-def sparse_copy(X: Any, name: str) -> sparse.csr_array:
-    """A float64 CSR copy that keeps a CSR input's repeated and unsorted entries."""
-    if X.ndim != 2:
-        raise InputError(f"{name} must be a table, one row a point, but it has shape {X.shape}")
-    csr = X.tocsr()
-    data = number_array(csr.data, f"{name}.data", ndim=1)
-    if data.dtype == object:
-        raise InputError(f"{name} is sparse and holds values that float64 cannot; pass it dense")
-    try:
-        copy = sparse.csr_array((data, csr.indices, csr.indptr), shape=csr.shape, copy=True)
-        copy.check_format(full_check=True)
-    except ValueError as error:
-        raise InputError(f"{name} is not a valid sparse matrix: {error}") from None
-    return copy
-
-
 def _vectors(X: Any, name: str, like: Points | None) -> Points:
-    table = _canonical(X, name) if sparse.issparse(X) else number_array(X, name, ndim=2)
+    table = _canonical(X, name) if is_sparse(X) else number_array(X, name, ndim=2)
     width = table.shape[1]
     if not 1 <= width <= MAX_COLUMNS:
         raise InputError(f"{name} has {width:,} columns; it needs 1 to {MAX_COLUMNS:,}")
@@ -113,18 +99,18 @@ def _vectors(X: Any, name: str, like: Points | None) -> Points:
     if width != like.shape[1]:
         raise InputError(f"{name} has {width} columns where the other points have {like.shape[1]}")
     if isinstance(like, np.ndarray):
-        return table if isinstance(table, np.ndarray) else frozen(table.toarray())
-    return table if table.dtype == object else sparse.csr_array(table)
+        return frozen(np.asarray(dense(table)))
+    return table if table.dtype == object else frozen(sparse.csr_array(table))
 
 
 def _canonical(X: Any, name: str) -> sparse.csr_array:
     """Repeated entries of a sparse row mean their sum, as in scipy's `toarray`."""
-    table = sparse_copy(X, name)
+    table = sparse_copy(X, name).copy()
     table.sum_duplicates()
     table.eliminate_zeros()
     if not np.isfinite(table.data).all():
         raise InputError(f"{name} has repeated entries whose sum is not finite")
-    return table
+    return frozen(table)
 
 
 def _gram_rows(X: Any, name: str, like: Points | None) -> GramRows:

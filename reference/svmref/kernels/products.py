@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from flint import fmpq, fmpq_mat
 
-from svmref.arithmetic.arrays import dense
 from svmref.arithmetic.rationals import Array, fmpq_array, objects, to_fmpq
+from svmref.arithmetic.tables import dense, is_sparse
 
 
 def matrix_product(left: Array, right: Array) -> Array:
@@ -19,7 +19,7 @@ def matrix_product(left: Array, right: Array) -> Array:
 
 def inner_products(left: Any, right: Any) -> Array:
     """⟨x, z⟩ for each row x of `left` and each row z of `right`."""
-    if isinstance(left, np.ndarray) and isinstance(right, np.ndarray):
+    if not (is_sparse(left) or is_sparse(right)):
         return matrix_product(fmpq_array(left), fmpq_array(right).T)
     if all(_is_mostly_full(table) for table in (left, right)):
         return inner_products(dense(left), dense(right))
@@ -43,7 +43,7 @@ def squared_norms(table: Any) -> Array:
 def squared_distances(left: Any, right: Any) -> Array:
     """‖x − z‖² = ⟨(x, ‖x‖², 1), (−2z, 1, ‖z‖²)⟩, which cannot cancel in rationals."""
     a, b = squared_norms(left), squared_norms(right)
-    if not (isinstance(left, np.ndarray) and isinstance(right, np.ndarray)):
+    if is_sparse(left) or is_sparse(right):
         return np.asarray(a[:, None] + b - 2 * inner_products(left, right))
     x = np.column_stack([fmpq_array(left), a, 0 * a + 1])
     z = np.column_stack([-2 * fmpq_array(right), 0 * b + 1, b])
@@ -52,7 +52,7 @@ def squared_distances(left: Any, right: Any) -> Array:
 
 def weighted_sum(table: Any, coefficients: Array) -> dict[int, fmpq]:
     """w = Σ_j c_j x_j, as a map from columns to entries; the others are 0."""
-    if isinstance(table, np.ndarray):
+    if not is_sparse(table):
         return dict(enumerate(matrix_product(coefficients[None, :], fmpq_array(table))[0]))
     w: dict[int, fmpq] = defaultdict(fmpq)
     for coefficient, row in zip(coefficients, _rows(table), strict=True):
@@ -64,19 +64,19 @@ def weighted_sum(table: Any, coefficients: Array) -> dict[int, fmpq]:
 def products_with(table: Any, w: Mapping[int, fmpq]) -> Array:
     """⟨w, x⟩ for each row x."""
     zero = fmpq(0)
-    if isinstance(table, np.ndarray):
+    if not is_sparse(table):
         weights = objects((w.get(column, zero) for column in range(table.shape[1])), (-1, 1))
         return matrix_product(fmpq_array(table), weights)[:, 0]
     return objects(sum((value * w.get(k, zero) for k, value in row), zero) for row in _rows(table))
 
 
 def _is_mostly_full(table: Any) -> bool:
-    return isinstance(table, np.ndarray) or 8 * table.nnz >= table.shape[0] * table.shape[1]
+    return not is_sparse(table) or 8 * table.nnz >= table.shape[0] * table.shape[1]
 
 
 def _rows(table: Any) -> Iterator[list[tuple[int, fmpq]]]:
     """Each row as its pairs (column, value), without the zeros."""
-    if isinstance(table, np.ndarray):
+    if not is_sparse(table):
         for row in table.tolist():
             yield [(column, to_fmpq(value)) for column, value in enumerate(row) if value]
         return

@@ -14,6 +14,7 @@ from svmref.arithmetic.arrays import dense, frozen, number_array
 from svmref.arithmetic.rationals import Array, Number, number, rational
 from svmref.errors import InputError
 from svmref.kernels import Kernel, Linear
+from svmref.kernels.custom import require_kernel
 from svmref.kernels.points import GramRows, Points, as_points, count, sparse_copy
 from svmref.problems.labels import signs_and_classes
 
@@ -60,8 +61,7 @@ class Problem:
         bias: str = "free",
         loss: str = "hinge",
     ) -> None:
-        if not isinstance(kernel, Kernel):
-            raise InputError(f"kernel must be one of svmref.kernels, not {kernel!r:.60}")
+        kernel = require_kernel(kernel)
         require_choice("bias", bias, get_args(Bias))
         require_choice("loss", loss, get_args(Loss))
         points = as_points(kernel, X)
