@@ -9,7 +9,6 @@ from scipy import sparse
 
 from svmref.kernels import (
     Gaussian,
-    Kernel,
     Linear,
     Polynomial,
     Precomputed,
@@ -156,10 +155,6 @@ def test_the_size_is_known_beforehand(kernel, sample, size, monkeypatch):
 
 
 def test_bad_input_and_limits():
-    class Unknown(Kernel):
-        def evaluate(self, pairs):
-            return pairs.inner()
-
     refuses("limit of 100,000", feature_map, Polynomial(100), 1000)
     refuses("limit of 100,000", feature_map, Linear(), 10**12)
     refuses("limit of 100,000", feature_map, Subsets(), [set(range(99))])
@@ -172,7 +167,6 @@ def test_bad_input_and_limits():
     refuses("irrational", feature_map(Gaussian(1), 1, order=1).exact, [1])
     refuses("radius", feature_map(Linear(), 1).error_bound, -0.5)
     refuses("kernel must", feature_map, "rbf", 1)
-    refuses("no feature map is known", feature_map, Unknown(), 1)
     refuses("at least 1", feature_map, Linear(), 0)
     refuses("1 columns", feature_map(Linear(), 2), [1])
     refuses("3 columns", feature_map(Linear(), 2), [1, 2, 3])

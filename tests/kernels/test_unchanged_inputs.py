@@ -42,6 +42,7 @@ def test_repeated_small_integers_do_not_wrap_round(kernel, layout, as_coo):
     assert dense(problem.X).tolist() == [[300, 0], [0, 1]]
 
 
+@pytest.mark.filterwarnings("ignore::scipy.sparse.SparseEfficiencyWarning")
 @pytest.mark.parametrize("place", [(0, 0), (0, 1)])
 def test_sparse_rows_are_read_only(place):
     X = sparse.csr_array(np.eye(2))

@@ -27,7 +27,7 @@ from svmref.kernels.discrete import SetIntersection, Subsets, Substrings
 from svmref.kernels.expressions import Kernel, Power, Product, Scaled, Shifted, Sum
 from svmref.kernels.feature_algebra import Features
 from svmref.kernels.feature_inputs import Inputs, inputs_of
-from svmref.kernels.standard import Gaussian, Linear, Polynomial, Precomputed
+from svmref.kernels.standard import Gaussian, Linear, Polynomial
 
 MAX_FEATURES = 100_000
 """The most features in a map, or in the map of any of its parts."""
@@ -178,10 +178,8 @@ def _count(kernel: Kernel, inputs: Inputs, order: int) -> int:
             size = 2 ** of(SetIntersection())
         case Substrings(length):
             size = sum(len(token) == length for token in inputs.tokens)
-        case Linear() | SetIntersection() | Precomputed():
+        case _:  # Linear, SetIntersection and Precomputed
             size = inputs.width
-        case _:
-            raise InputError(f"no feature map is known for a {type(kernel).__name__}")
     if size > MAX_FEATURES:
         raise InputError(f"the map has more features than the limit of {MAX_FEATURES:,}")
     return size

@@ -22,6 +22,7 @@ from svmref.arithmetic.rationals import (
 )
 from svmref.errors import InputError, Undecided
 from svmref.kernels import Kernel, Linear
+from svmref.kernels.custom import require_kernel
 from svmref.kernels.points import Points, as_points, count, take
 from svmref.learning.perceptron_scan import (
     DualForm,
@@ -169,9 +170,7 @@ def mistake_bound(
 def _kernel_or_linear(kernel: object) -> Kernel:
     if kernel is None:
         return Linear()
-    if not isinstance(kernel, Kernel):
-        raise InputError(f"kernel must be None or one of svmref.kernels, not {kernel!r:.60}")
-    return kernel
+    return require_kernel(kernel)
 
 
 def _bias_constant(bias: bool | Number) -> Fraction:
