@@ -11,7 +11,7 @@ from sklearn.datasets import dump_svmlight_file
 from svmref.errors import InputError
 from svmref.formats.data.files import parse_data
 from svmref.formats.data.libsvm_data import libsvm_text, parse_libsvm_data
-from svmref.formats.data.tables.layout import TableOptions
+from svmref.formats.data.options import TableOptions
 from svmref.formats.sparse_rows import MAX_FEATURE_INDEX
 from svmref.formats.text import filled_lines
 from tests.formats.mutations import doubles, mutated

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from svmref.errors import InputError
 from svmref.formats.data.files import parse_data
+from svmref.formats.data.options import TableOptions
 from svmref.formats.data.tables import columns, rows
-from svmref.formats.data.tables.layout import TableOptions
 from svmref.formats.text import decode
 from tests.formats.mutations import PIECES, doubles, mutated
 
@@ -61,7 +61,7 @@ SAME_TABLE = {
     "index": ",a,b,label\n0,1.5,1060.25,yes\n1,-0.5,70,no\n2,2.25,31,yes",
     "index and counting header": ",0,1,2\n0,1.5,1060.25,yes\n1,-0.5,70,no\n2,2.25,31,yes",
     "ids": "Id,a,b,class\n7,1.5,1060.25,yes\n3,-0.5,70,no\n9,2.25,31,yes",
-    "label in the middle": "a,kind,b\n1.5,yes,1060.25\n-0.5,no,70\n2.25,yes,31",
+    "named label in the middle": "a,class,b\n1.5,yes,1060.25\n-0.5,no,70\n2.25,yes,31",
     "markdown": "|a|b|label|\n|---|---|---|\n|1.5|1060.25|yes|\n|-0.5|70|no|\n|2.25|31|yes|",
 }
 

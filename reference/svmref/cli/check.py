@@ -9,9 +9,10 @@ import numpy as np
 import typer
 
 from svmref.arithmetic.rationals import Array, Number, nearest_float
+from svmref.cli.datasets import class_weights, load
+from svmref.cli.kernels import gamma_value, kernel_name
 from svmref.cli.options import ClassWeights, Cost, Data, DataOptions, Json, not_negative, number
 from svmref.cli.output import ExitCode, say, say_fields, say_json, warn
-from svmref.cli.posing import class_weights, gamma_value, kernel_name, load
 from svmref.cli.summary import (
     Fields,
     data_fields,
@@ -125,7 +126,7 @@ def _agreed_kernel(
     if intended.kernel is not None and kernel_name(intended.kernel) != kernel_name(kernel_type):
         raise InputError(f"--kernel {intended.kernel}, but the model's kernel is {kernel_type}")
     given: dict[str, Any] = {
-        "gamma": intended.gamma and gamma_value(intended.gamma, dataset.X),
+        "gamma": intended.gamma and gamma_value(intended.gamma, dataset),
         "coef0": intended.coef0 and number(intended.coef0, "--coef0"),
         "degree": intended.degree,
     }

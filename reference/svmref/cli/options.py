@@ -12,7 +12,7 @@ from svmref.errors import InputError
 
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON document instead of text.")]
 Data = Annotated[
-    Path, typer.Argument(metavar="DATA", help="A LIBSVM, CSV or TSV file; - for standard input.")
+    Path, typer.Argument(metavar="DATA", help="A LIBSVM, CSV or ARFF file; - for standard input.")
 ]
 Cost = Annotated[
     str,
@@ -26,6 +26,16 @@ ClassWeights = Annotated[
         "--weight", "-w", metavar="LABEL=NUMBER", help="Multiply C for one class. Repeatable."
     ),
 ]
+Nu = Annotated[
+    str | None,
+    typer.Option("--nu", "-n", metavar="NUMBER", help="ν, above 0 and at most 1; 0.5 by default."),
+]
+Epsilon = Annotated[
+    str | None,
+    typer.Option(
+        "--epsilon", "-p", metavar="NUMBER", help="ε, the half-width of the tube; 0.1 by default."
+    ),
+]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,12 +45,16 @@ class DataOptions:
     label: Annotated[
         str | None,
         typer.Option(
-            metavar="COLUMN", help="The label column: a name, a number from 1, first or last."
+            metavar="COLUMN", help="The label column: a name, a number from 1, first, last or none."
         ),
     ] = None
     ignore: Annotated[
         list[str] | None,
         typer.Option(metavar="COLUMN", help="A column that is no feature. Repeatable."),
+    ] = None
+    keep: Annotated[
+        list[str] | None,
+        typer.Option(metavar="COLUMN", help="A feature that looks like an identifier. Repeatable."),
     ] = None
     header: Annotated[
         bool | None,
@@ -112,4 +126,20 @@ def not_negative(text: str, option: str) -> float | Fraction:
     value = number(text, option)
     if value < 0:
         raise InputError(f"{option} must be at least 0, but {text} is negative")
+    return value
+
+
+def nu_value(text: str | None) -> float | Fraction:
+    """What --nu stands for; LIBSVM's default if it is absent."""
+    value = 0.5 if text is None else number(text, "--nu")
+    if not 0 < value <= 1:
+        raise InputError(f"--nu must be above 0 and at most 1, not {text}")
+    return value
+
+
+def epsilon_value(text: str | None) -> float | Fraction:
+    """What --epsilon stands for; LIBSVM's default if it is absent."""
+    value = 0.1 if text is None else not_negative(text, "--epsilon")
+    if value == math.inf:
+        raise InputError("--epsilon must be finite")
     return value

@@ -11,7 +11,7 @@ import typer
 
 from svmref.cli.options import DataOptions, ProblemOptions
 from svmref.cli.output import ExitCode, say_fields, warn
-from svmref.cli.posing import pose
+from svmref.cli.problems import read_problem
 from svmref.cli.summary import Fields, certified_fields, problem_fields
 from svmref.conformance.case import Settings
 from svmref.conformance.misbehaviour import Misbehaved
@@ -46,7 +46,7 @@ def command(
     output: Annotated[
         Path, typer.Option("--output", "-o", metavar="FILE", help="A .png, .svg or .pdf file.")
     ],
-    posing: ProblemOptions,
+    stating: ProblemOptions,
     against: Annotated[
         str | None,
         typer.Option(metavar="ADAPTER", help="Also draw this solver's answer; see `svmref test`."),
@@ -73,14 +73,14 @@ def command(
     from svmref.plots.views import drawn_features
 
     if data is not None and data.suffix.lower() == ".json":
-        if (posing, reading) != (ProblemOptions(), DataOptions()):
+        if (stating, reading) != (ProblemOptions(), DataOptions()):
             raise InputError("a saved case holds its whole problem; drop the options that pose one")
         problem, features, classes = saved_problem(data), None, None
         fields = [("case", str(data)), *problem_fields(problem)]
     else:
-        posed = pose(data, reading, posing)
-        problem, features, classes = posed.problem, posed.dataset.feature_names, posed.classes
-        fields = posed.fields()
+        stated = read_problem(data, reading, stating)
+        problem, features, classes = stated.problem, stated.dataset.feature_names, stated.classes
+        fields = stated.fields()
 
     names: dict[str, Any] = {"feature_names": features, "class_names": classes}
 

@@ -13,7 +13,7 @@ import typer
 
 from svmref.cli.options import DataOptions, Json, ProblemOptions, number
 from svmref.cli.output import ExitCode, say_fields, say_json
-from svmref.cli.posing import Posed, pose
+from svmref.cli.problems import FileProblem, read_problem
 from svmref.cli.summary import (
     Fields,
     certified_fields,
@@ -58,7 +58,7 @@ def command(
         ),
     ] = None,
     *,
-    posing: ProblemOptions,
+    stating: ProblemOptions,
     certificate: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write the certificate to this file.")
     ] = None,
@@ -86,18 +86,18 @@ def command(
         if data is not None and certificate.is_file() and data.is_file():
             _require_different(certificate, data)
     limits = {"rtol": number(rtol, "--rtol"), "exact": exact, "time_limit": time_limit}
-    posed = pose(data, reading, posing)
-    answer = _answer(posed, limits)
+    stated = read_problem(data, reading, stating)
+    answer = _answer(stated, limits)
     written = None
     if certificate is not None and answer.certificate is not None:
         write_certificate(answer.certificate, certificate)
         written = str(certificate)
     if as_json:
-        say_json(_document(posed, answer) | {"certificate": written})
+        say_json(_document(stated, answer) | {"certificate": written})
     else:
         verdict = (answer.status.replace("_", " "), answer.reason)
         saved = [("certificate", written or "none, so no file was written")] if certificate else []
-        say_fields([*posed.fields(), *answer.fields, verdict, *saved])
+        say_fields([*stated.fields(), *answer.fields, verdict, *saved])
     raise typer.Exit(_EXIT_CODES[answer.status])
 
 
@@ -106,12 +106,12 @@ def _require_different(certificate: Path, data: Path) -> None:
         raise InputError(f"--certificate {certificate} would overwrite the data")
 
 
-def _answer(posed: Posed, limits: dict[str, Any]) -> _Answer:
+def _answer(stated: FileProblem, limits: dict[str, Any]) -> _Answer:
     try:
         with _progress() as show:
-            optimum = solve(posed.problem, **limits, progress=show)
+            optimum = solve(stated.problem, **limits, progress=show)
     except NotSeparable as refusal:
-        return _not_separable(posed, refusal.certificate)
+        return _not_separable(stated, refusal.certificate)
     except Undecided as stop:
         return _enclosed("inconclusive", str(stop), stop.best)
     except KeyboardInterrupt as stop:
@@ -144,20 +144,20 @@ def _weights_field(w: Any) -> Fields:
     return [("w", f"about ({', '.join(shown)})")]
 
 
-def _not_separable(posed: Posed, certificate: OverlapCertificate) -> _Answer:
-    lines = posed.dataset.lines[np.flatnonzero(certificate.weights)].tolist()
+def _not_separable(stated: FileProblem, certificate: OverlapCertificate) -> _Answer:
+    lines = stated.dataset.lines[np.flatnonzero(certificate.weights)].tolist()
     shown = ", ".join(map(str, lines[:_SHOWN_LINES])) + ", …" * (len(lines) > _SHOWN_LINES)
     reason = f"certified: no hyperplane gets all the rows on lines {shown} right; use a finite C"
     return _Answer("not_separable", reason, certificate, document={"lines": lines})
 
 
-def _document(posed: Posed, answer: _Answer) -> dict[str, Any]:
+def _document(stated: FileProblem, answer: _Answer) -> dict[str, Any]:
     return {
         "status": answer.status,
         "reason": answer.reason,
-        "data": data_json(posed.source, posed.dataset),
-        "classes": dict(zip(("negative", "positive"), posed.classes, strict=True)),
-        "problem": problem_json(posed.problem),
+        "data": data_json(stated.source, stated.dataset),
+        "classes": dict(zip(("negative", "positive"), stated.classes, strict=True)),
+        "problem": problem_json(stated.problem),
         **dict.fromkeys(("objective", "bias", "margin")),
         **answer.document,
     }

@@ -83,11 +83,16 @@ def decode(data: bytes | bytearray, *, encoding: str | None = None, strict: bool
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
-def filled_lines(text: str) -> list[Line]:
-    """The lines that are not blank."""
+def all_lines(text: str) -> list[str]:
+    """The lines, up to the last that is not empty."""
     if text.count("\n") > MAX_LINES:
         raise InputError(f"it has more than {MAX_LINES:,} lines, which is the limit")
-    numbered = enumerate(text.split("\n"), start=1)
+    return text.rstrip("\n").split("\n")
+
+
+def filled_lines(text: str) -> list[Line]:
+    """The lines that are not blank."""
+    numbered = enumerate(all_lines(text), start=1)
     return [Line(number, line) for number, line in numbered if line and not line.isspace()]
 
 

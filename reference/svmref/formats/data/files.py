@@ -4,32 +4,40 @@ from collections.abc import Sequence
 from typing import Literal
 
 from svmref.errors import InputError
-from svmref.formats.data.dataset import Dataset
+from svmref.formats.data.arff import looks_like_arff, parse_arff
+from svmref.formats.data.dataset import Dataset, Task
 from svmref.formats.data.labelled_text import looks_like_prose
 from svmref.formats.data.libsvm_data import looks_like_libsvm, parse_libsvm_data
-from svmref.formats.data.tables.layout import TableOptions
+from svmref.formats.data.options import TableOptions
 from svmref.formats.data.tables.reader import parse_table
-from svmref.formats.text import FilePath, filled_lines, read_text, reading
+from svmref.formats.text import FilePath, all_lines, filled_lines, read_text, reading
 
 
 def read_data(
     path: FilePath,
     *,
+    task: Task = "classification",
     label: str | None = None,
     ignore: Sequence[str] = (),
+    keep: Sequence[str] = (),
     header: bool | None = None,
     delimiter: str | None = None,
     decimal: Literal["point", "comma"] | None = None,
     encoding: str | None = None,
     precomputed: bool = False,
 ) -> Dataset:
-    """Read LIBSVM format or a table such as CSV; the content tells which.
+    """Read LIBSVM format, ARFF or a table such as CSV; the content tells which.
 
     The options settle what a table leaves in doubt, and an InputError names the one that is needed.
-    `label` and `ignore` take column names, numbers from 1, "first" or "last". With `precomputed`,
-    the rows are those of a kernel matrix.
+    A feature that looks like row numbers gets a UserWarning.
+
+    Args:
+        task: "regression" takes real targets as labels, and "one_class" needs no labels.
+        label, ignore, keep: the label column, columns to leave out, and features that look like
+            identifiers. Each is a name, a number from 1, "first" or "last"; `label` may be "none".
+        precomputed: the rows are those of a kernel matrix.
     """
-    options = TableOptions(label, tuple(ignore), header, delimiter, decimal)
+    options = TableOptions(label, tuple(ignore), tuple(keep), header, delimiter, decimal, task)
     with reading(path):
         return parse_data(read_text(path, encoding=encoding), options, precomputed=precomputed)
 
@@ -38,29 +46,36 @@ def parse_data(
     text: str, options: TableOptions | None = None, *, precomputed: bool = False
 ) -> Dataset:
     """The data in a file's text."""
-    lines = filled_lines(text)
+    lines = all_lines(text)
     options = options or TableOptions()
-    if not lines:
+    if not text or text.isspace():
         raise InputError("it is empty")
-    if lines[0].text.startswith(("svm_type ", "solver_type ", "{")):
+    if text.lstrip().startswith(("svm_type ", "solver_type ", "{")):
         raise InputError("it looks like a model or a certificate, not like data")
-    if options.delimiter is None and looks_like_libsvm(lines):
-        if options != TableOptions():
+    if looks_like_arff(lines):
+        dataset = parse_arff(lines, options)
+    elif options.delimiter is None and looks_like_libsvm(lines):
+        if options != TableOptions(task=options.task):
             raise InputError(
                 "it is in LIBSVM format, where the label comes first and no column has a name; "
-                "--label, --ignore, --header and --decimal are for tables"
+                "--label, --ignore, --keep, --header and --decimal are for tables"
             )
-        return parse_libsvm_data(lines, precomputed=precomputed)
+        return parse_libsvm_data(filled_lines(text), precomputed=precomputed)
+    else:
+        dataset = _table_unless_prose(text, lines, options)
+    rows, columns = dataset.X.shape
+    if precomputed and rows != columns:
+        raise InputError(f"a kernel matrix must be square, but this one is {rows} by {columns}")
+    return dataset
+
+
+def _table_unless_prose(text: str, lines: Sequence[str], options: TableOptions) -> Dataset:
     try:
-        dataset = parse_table(text, lines, options)
+        return parse_table(lines, options)
     except InputError:
-        if looks_like_prose(lines):
+        if looks_like_prose(filled_lines(text)):
             raise InputError(
                 "it holds text, not numbers. Turn labelled text into features first, in Python: "
                 "svmref.formats.read_labelled_text reads it, and svmref.learning has tf-idf"
             ) from None
         raise
-    rows, columns = dataset.X.shape
-    if precomputed and rows != columns:
-        raise InputError(f"a kernel matrix must be square, but this one is {rows} by {columns}")
-    return dataset

@@ -22,9 +22,9 @@ _DENSE_SHARE = 0.25
 _ROW = re.compile(r"\s*(\S+)\s*(?:qid:[0-9]+(?:\s+|\Z))?(.*)")
 
 
-def looks_like_libsvm(lines: Sequence[Line]) -> bool:
+def looks_like_libsvm(lines: Sequence[str]) -> bool:
     """Whether most of the first lines that hold more than a label are made of index:value pairs."""
-    rows = (line.text.partition("#")[0].strip()[:1000] for line in lines)
+    rows = (line.partition("#")[0].strip()[:1000] for line in lines)
     sample = list(islice((row for row in rows if re.search(r"[\s,;|]", row)), _SAMPLE_LINES))
     return bool(sample) and 2 * sum(map(_is_mostly_pairs, sample)) >= len(sample)
 

@@ -35,3 +35,9 @@ def rough_value(cell: str) -> float | str:
         return folded(cell)
     plain = cell.replace("−", "-").replace(",", ".")
     return float(re.sub(r"\.(?=.*\.)|['\u00a0\u202f]", "", plain))
+
+
+def unquoted(cell: str) -> str:
+    """The cell without padding, and without the single quotes that Weka and MATLAB write."""
+    cell = cell.strip()
+    return cell[1:-1].strip() if len(cell) > 1 and cell[0] == cell[-1] == "'" else cell

@@ -2,84 +2,84 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Literal
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from svmref.errors import InputError
+from svmref.formats.data.options import TableOptions
 from svmref.formats.data.tables.cells import is_numeric
 from svmref.formats.data.tables.columns import SEPARATOR, Column
 from svmref.formats.numerals import DECIMAL, parse_decimal
 from svmref.formats.text import quoted
 
+_MARKS = {".": "point", ",": "comma"}
 _PLAIN_COLUMN = re.compile(rf"{DECIMAL}(?:\0{DECIMAL})*+")
-_MAYBE_THOUSANDS = re.compile(r"[-+−]?[1-9][0-9]{0,2}[.,][0-9]{3}")
+_EITHER_WAY = r"[1-9][0-9]{0,2}[.,][0-9]{3}(?![0-9eE])"
 _GROUPS = r"[-+]?[1-9][0-9]{{0,2}}(?:[{}'\u00a0\u202f][0-9]{{3}})+(?:[{}][0-9]+)?"
 
 
-@dataclass(frozen=True)
-class Notation:
+class Notation(NamedTuple):
     """The decimal mark, and whether the other mark may stand between groups of three digits."""
 
-    mark: Literal[".", ","]
+    mark: str
     grouped: bool = False
 
-    def plain(self, cell: str) -> str | None:
-        """The cell with a decimal point and no groups, or None if it is in another notation."""
-        other = "," if self.mark == "." else "."
-        cell = cell.replace("−", "-")
-        if re.fullmatch(_GROUPS.format(other if self.grouped else "", self.mark), cell):
-            cell = re.sub(rf"[{other}'\u00a0\u202f]", "", cell)
-        return None if other in cell else cell.replace(self.mark, ".")
+
+def shows_decimal(mark: str, text: str) -> bool:
+    """Whether the mark stands somewhere that it cannot part thousands, as in 0.5 or 1234.567."""
+    pattern = rf"(?<![0-9{mark}])(?!{_EITHER_WAY})(?:[0-9]++[{mark}]|[{mark}][0-9])"
+    return mark in text and re.search(pattern, text) is not None
 
 
 def choose_notation(
-    columns: Sequence[Column], lines: Sequence[int], requested: Literal["point", "comma"] | None
+    columns: Sequence[Column], lines: Sequence[int], options: TableOptions
 ) -> Notation:
-    """The notation that the cells show. 1,234 shows none: it may be 1.234 or 1234."""
-    if requested is not None:
-        return Notation("." if requested == "point" else ",", grouped=True)
-    doubtful, decimal_comma = None, False
-    for column in (column for column in columns if "," in column.joined):
-        for line, cell in zip(lines, column.cells, strict=True):
-            if "," not in cell or not is_numeric(cell):
-                continue
-            if "." in cell or cell.count(",") > 1:
-                last = cell.rfind(",") > cell.rfind(".") >= 0
-                return Notation("," if last else ".", grouped=True)
-            if _MAYBE_THOUSANDS.fullmatch(cell):
-                doubtful = doubtful or f"line {line}, {column}: {quoted(cell)}"
-            else:
-                decimal_comma = True
-    if doubtful and not decimal_comma:
-        raise InputError(
-            f"{doubtful} may have a decimal comma or a comma between thousands; "
-            "pass --decimal comma or --decimal point"
-        )
-    commas = sum(column.joined.count(",") for column in columns)
-    points = sum(column.joined.count(".") for column in columns) if decimal_comma else 0
-    return Notation("," if decimal_comma and commas >= points else ".")
+    """The notation that the cells show. 1,234 and 1.234 show none."""
+    if options.decimal is not None:
+        return Notation("." if options.decimal == "point" else ",", grouped=True)
+    text = SEPARATOR.join(column.joined for column in columns)
+    for mark, other in (".,", ",."):
+        if other in text and re.search(rf"[{other}]\d{{3}}(?:[{mark}]|[{other}]\d{{3}})", text):
+            return Notation(mark, grouped=True)
+    if shows_decimal(",", text):
+        return Notation("," if text.count(",") >= text.count(".") else ".")
+    marks = "," if shows_decimal(".", text) else ",."
+    for column in (c for c in columns if any(mark in c.joined for mark in marks)):
+        cells = dict(zip(lines, column.cells, strict=True))
+        # Only a writer of decimal points parts cells by commas or spaces, unless 950 meets 1.200.
+        is_plain = options.delimiter in (",", " ") and all("." in cell for cell in cells.values())
+        for line, cell in () if is_plain else cells.items():
+            if re.fullmatch(f"[-+−]?{_EITHER_WAY}", cell) and cell[-4] in marks:
+                name = _MARKS[cell[-4]]
+                raise InputError(
+                    f"line {line}, {column}: {quoted(cell)} may have a decimal {name} or a {name} "
+                    "between thousands; pass --decimal comma or --decimal point"
+                )
+    return Notation(".")
 
 
 def parse_column(column: Column, lines: Sequence[int], notation: Notation) -> NDArray[np.float64]:
     """The column's values, or an InputError that names the first cell without one."""
+    if column.numbers is not None:
+        return column.numbers
     swapped = column.joined if notation.mark == "." else column.joined.translate({44: 46, 46: 44})
     if _PLAIN_COLUMN.fullmatch(swapped):
         values = np.fromstring(swapped.replace(SEPARATOR, " "), sep=" ")
         if np.isfinite(values).all():
             return values
-    places = (f"line {line}, {column}" for line in lines)
-    cells = zip(column.cells, places, strict=True)
-    return np.array([_parse_cell(cell, place, notation) for cell, place in cells])
+    cells = zip(column.cells, lines, strict=True)
+    return np.array([_parse_cell(c, f"line {line}, {column}", notation) for c, line in cells])
 
 
 def _parse_cell(cell: str, place: str, notation: Notation) -> float:
-    plain = notation.plain(cell)
-    if plain is None and is_numeric(cell):
-        mark = "point" if notation.mark == "." else "comma"
-        raise InputError(
-            f"{place}: {quoted(cell)} does not fit the decimal {mark} of this table (--decimal)"
-        )
-    return parse_decimal(plain if plain is not None and is_numeric(cell) else cell, place)
+    if not is_numeric(cell):
+        return parse_decimal(cell, place)
+    plain, other = cell.replace("−", "-"), "," if notation.mark == "." else "."
+    if re.fullmatch(_GROUPS.format(other * notation.grouped, notation.mark), plain):
+        plain = re.sub(rf"[{other}'\u00a0\u202f]", "", plain)
+    if other in plain:
+        misfit = f"does not fit the decimal {_MARKS[notation.mark]} of this table (--decimal)"
+        raise InputError(f"{place}: {quoted(cell)} {misfit}")
+    return parse_decimal(plain.replace(notation.mark, "."), place)

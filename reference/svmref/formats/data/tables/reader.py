@@ -1,8 +1,9 @@
-"""From a table's text to a Dataset."""
+"""From a table's lines to a Dataset."""
 
+import warnings
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from itertools import chain, islice, takewhile
+from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -11,149 +12,125 @@ from numpy.typing import NDArray
 from svmref.errors import InputError
 from svmref.formats.data.dataset import Dataset
 from svmref.formats.data.labels import merge_spellings
-from svmref.formats.data.tables import layout, roles, rows
-from svmref.formats.data.tables.cells import is_missing, is_numeric
-from svmref.formats.data.tables.columns import SEPARATOR, Column, gather_columns
-from svmref.formats.data.tables.layout import TableOptions
-from svmref.formats.data.tables.numbers import Notation, choose_notation, parse_column
-from svmref.formats.text import Line, counted, quoted
+from svmref.formats.data.options import TableOptions
+from svmref.formats.data.tables import roles
+from svmref.formats.data.tables.cells import is_missing, is_numeric, is_word
+from svmref.formats.data.tables.columns import SEPARATOR, Column, clean_columns, gather_columns
+from svmref.formats.data.tables.layout import find_layout
+from svmref.formats.data.tables.numbers import (
+    Notation,
+    choose_notation,
+    parse_column,
+    shows_decimal,
+)
+from svmref.formats.data.tables.rows import DELIMITERS, choose_delimiter, split_rows
+from svmref.formats.text import counted, quoted
 
 _SAMPLE_ROWS = 60
 
 
-@dataclass(frozen=True)
-class _Table:
-    columns: list[Column]
-    lines: list[int]
-    header_line: int | None
-    skipped_lines: list[int]
+def parse_table(lines: Sequence[str], options: TableOptions) -> Dataset:
+    """The data of a delimited table."""
+    delimiter = choose_delimiter(lines, options.delimiter)
+    sample = list(islice(split_rows(lines, delimiter), _SAMPLE_ROWS))
+    width, start, header = find_layout(sample, lines, delimiter, options)
+    if start == len(sample):
+        raise InputError("it has a header, but no data rows")
+    names = [*(header.cells if header else ()), *[""] * width][:width]
+    body = lines[sample[start].line - 1 :]
+    numbers: Sequence[int] = range(sample[start].line, len(lines) + 1)
+    numerals = " ".join(cell for row in sample[start:] for cell in row.cells if is_numeric(cell))
+    is_plain = shows_decimal(".", numerals) or "." not in "".join(body)
+    is_plain &= options.decimal != "comma"
+    columns = clean_columns(body, sample[start], names, delimiter) if is_plain else None
+    if columns is None:
+        rows = islice(split_rows(lines, delimiter), start, None)
+        numbers, columns = gather_columns((r for r in rows if not r.is_remark(width)), names)
+    filled = [c for c in columns if c.name or c.numbers is not None or c.joined.strip(SEPARATOR)]
+    notes = [f"{DELIMITERS.get(delimiter, quoted(delimiter))}-separated"]
+    notes.append(f"header on line {header.line}" if header else "no header")
+    if skipped := [str(r.line) for r in sample[:start] if not header or r.line != header.line]:
+        notes.append(f"skipped {counted(len(skipped), 'line')} of text ({', '.join(skipped)})")
+    return dataset_of(filled, numbers, replace(options, delimiter=delimiter), *notes)
 
 
-def parse_table(text: str, lines: Sequence[Line], options: TableOptions) -> Dataset:
-    """The data of a delimited table. `lines` are the filled lines of `text`."""
-    delimiter = rows.choose_delimiter(lines, options.delimiter)
-    table = _cut(text, lines, delimiter, options)
-    label, reason, features = _assign_roles(table, options)
-    for column in features:
-        if roles.holds_words(column):
-            _refuse_words(column, table.lines)
-    worded = _has_word_labels(label)
-    numeric = features if worded else [*features, label]
-    notation = choose_notation(numeric, table.lines, options.decimal)
+def dataset_of(
+    columns: Sequence[Column], lines: Sequence[int], options: TableOptions, form: str, *layout: str
+) -> Dataset:
+    """Give each column its role, and read its values. `form` and `layout` begin the notes."""
+    ignored = [roles.find_column(columns, name, "--ignore") for name in options.ignore]
+    kept = [roles.find_column(columns, name, "--keep") for name in options.keep]
+    label, reason = None, "as asked"
+    if options.label is not None and (options.label, options.task) != ("none", "one_class"):
+        label = roles.find_column(columns, options.label, "--label")
+    left_out = [
+        c
+        for c in columns
+        if c is not label and c not in kept
+        if c in ignored or roles.names_rows(c, columns)
+    ]
+    used = [column for column in columns if column not in left_out]
+    if options.label is None and len(used) > 1:
+        label, reason = roles.choose_label([c for c in used if c not in kept], options.task)
+    features = [_as_feature(column, lines) for column in used if column is not label]
+    if not features or (label is None and options.task != "one_class"):
+        count = "one column" if used else "no column"
+        raise InputError(f"it has {count} of data; a label and at least one feature are needed")
 
-    X = np.empty((len(table.lines), len(features)))
-    for j, column in enumerate(features):
-        X[:, j] = parse_column(column, table.lines, notation)
-    labels = _words(label, table.lines) if worded else parse_column(label, table.lines, notation)
-    used = {column.position for column in (label, *features)}
-    unused = [column for column in table.columns if column.position not in used]
+    has_words = label is not None and options.task != "regression" and _holds_words(label)
+    numeric = features if label is None or has_words else [*features, label]
+    notation = choose_notation(numeric, lines, options)
+    X = np.column_stack([parse_column(column, lines, notation) for column in features])
+    notes = [form, *["decimal comma"] * (notation.mark == ","), *layout]
+    notes += [f"left out {column}" for column in left_out]
+    for column, values in zip(features, X.T, strict=True):
+        if column not in kept and roles.looks_like_row_numbers(column, values):
+            notes.append(f"{column} looks like row numbers, but is read as a feature")
+            advice = f"pass --ignore {column.position}, or --keep {column.position} if it is one"
+            warnings.warn(f"{notes[-1]}; {advice}", stacklevel=2)
     return Dataset(
         X=X,
-        labels=labels,
-        lines=np.array(table.lines),
+        labels=_words(label, lines) if label and has_words else _numbers(label, lines, notation),
+        lines=np.array(lines),
         format="table",
-        label_column=f"{label}, {reason}",
+        label_column=f"{label}, {reason}" if label else None,
         feature_names=tuple(column.name or str(column) for column in features),
-        notes=_notes(table, delimiter, notation, unused),
+        notes=tuple(notes),
     )
 
 
-def _cut(text: str, lines: Sequence[Line], delimiter: str, options: TableOptions) -> _Table:
-    """The named columns of the data rows."""
-    stream = rows.split_rows(text, delimiter)
-    sample = list(islice(stream, _SAMPLE_ROWS))
-    found = layout.find_layout(sample, options)
-    header, above = found.header, sample[: found.start]
-    numbers, columns = gather_columns(chain(sample[found.start :], stream), found.width)
-    if header is None and layout.first_row_is_header(columns, numbers[0], options):
-        header, numbers = sample[found.start], numbers[1:]
-        columns = [replace(c, joined=c.joined.partition(SEPARATOR)[2]) for c in columns]
-    if not numbers:
-        raise InputError("it has a header, but no data rows")
-    if header is None and above:
-        layout.refuse_misfit_header(above[-1], found.width, options, delimiter)
-    if header is None and options.header is None:
-        header = _commented_header(lines, numbers[0], delimiter, found.width)
-    if header is not None:
-        columns = [replace(c, name=header.cells[c.position - 1]) for c in columns]
-    filled = [column for column in columns if column.name or column.joined.strip(SEPARATOR)]
-    skipped = [row.line for row in above if row is not header]
-    return _Table(filled, numbers, header.line if header else None, skipped)
+def _as_feature(column: Column, lines: Sequence[int]) -> Column:
+    """True and false are 1 and 0. Other words are refused, as is a header that holds numbers."""
+    first = column.joined.partition(SEPARATOR)[0]
+    if not is_word(first):
+        return column
+    if set(cells := column.joined.casefold().split(SEPARATOR)) <= {"true", "false"}:
+        return replace(column, numbers=np.array([cell == "true" for cell in cells], float))
+    advice = f"If this column is no feature, pass --ignore {column.position}"
+    if not column.name and not _holds_words(column):
+        advice = "If this line is the header, pass --header"
+    raise InputError(f"line {lines[0]}, {column}: {quoted(first)} is not a number. {advice}")
 
 
-def _commented_header(
-    lines: Sequence[Line], first_line: int, delimiter: str, width: int
-) -> rows.Row | None:
-    """A header in a comment right above the data, as numpy.savetxt writes it."""
-    before = list(takewhile(lambda line: line.number < first_line, lines))
-    if not before or not before[-1].text.startswith("#"):
-        return None
-    names = before[-1].text[1:].split(None if delimiter == " " else delimiter)
-    cells = [name.strip() for name in names]
-    fits = len(cells) == width and not any(map(is_numeric, cells))
-    return rows.Row(before[-1].number, cells) if fits else None
-
-
-def _assign_roles(table: _Table, options: TableOptions) -> tuple[Column, str, list[Column]]:
-    """The label column, why it is that, and the feature columns."""
-    ignored = {roles.find_column(table.columns, n, "--ignore").position for n in options.ignore}
-    has_header = table.header_line is not None
-    kept = [
-        column
-        for column in table.columns
-        if column.position not in ignored and not roles.is_row_names(column, has_header=has_header)
-    ]
-    if len(kept) < 2:
-        raise InputError("a label and at least one feature are needed, besides ids and row numbers")
-    if options.label is None:
-        label, reason = roles.choose_label(kept)
-    else:
-        label, reason = roles.find_column(table.columns, options.label, "--label"), "as asked"
-    return label, reason, [column for column in kept if column.position != label.position]
-
-
-def _refuse_words(column: Column, lines: Sequence[int]) -> None:
-    cells = zip(lines, column.cells, strict=True)
-    line, cell = next((line, cell) for line, cell in cells if not is_numeric(cell))
-    raise InputError(
-        f"line {line}, {column}: {quoted(cell)} is not a number. "
-        f"If this column is no feature, pass --ignore {column.position}"
-    )
-
-
-def _has_word_labels(column: Column) -> bool:
+def _holds_words(column: Column) -> bool:
     """Words, perhaps beside one number. A word among numbers is damage, and so is 1- beside 1."""
-    distinct = {cell for cell in set(column.cells) if not is_missing(cell)}
-    words = {cell for cell in distinct if not is_numeric(cell)}
-    if words == distinct:
+    words = {v: n for v, n in column.counts.items() if isinstance(v, str)}
+    if len(words) == len(column.counts):
         return True
-    near_numbers = any(character.isdigit() for word in words for character in word)
-    return not near_numbers and (roles.holds_words(column) or len(distinct) == 2 * len(words) == 2)
+    is_pair = len(column.counts) == 2 and len(words) == 1
+    are_many = is_pair or 2 * sum(words.values()) >= column.counts.total()
+    return are_many and not any(character.isdigit() for word in words for character in word)
 
 
 def _words(column: Column, lines: Sequence[int]) -> NDArray[Any]:
     cells = column.cells
-    distinct = set(cells)
-    # "-" is a class beside "+", and missing anywhere else.
-    missing = {cell for cell in distinct if is_missing(cell)} - (
-        {"-"} if "+" in distinct else set()
-    )
-    for line, cell in zip(lines, cells, strict=True):
+    missing = {cell for cell in set(cells) if is_missing(cell) and cell not in column.counts}
+    for line, cell in zip(lines, cells, strict=True) if missing else ():
         if cell in missing:
             shown = f" ({quoted(cell)})" if cell else ""
             raise InputError(f"line {line}, {column}: the label is missing{shown}")
     return np.array(merge_spellings(cells), dtype=object)
 
 
-def _notes(
-    table: _Table, delimiter: str, notation: Notation, unused: Sequence[Column]
-) -> tuple[str, ...]:
-    notes = [f"{rows.DELIMITERS.get(delimiter, quoted(delimiter))}-separated"]
-    if notation.mark == ",":
-        notes.append("decimal comma")
-    notes.append(f"header on line {table.header_line}" if table.header_line else "no header")
-    if table.skipped_lines:
-        where = ", ".join(map(str, table.skipped_lines))
-        notes.append(f"skipped {counted(len(table.skipped_lines), 'line')} of text ({where})")
-    notes += [f"left out {column}" for column in unused]
-    return tuple(notes)
+def _numbers(column: Column | None, lines: Sequence[int], notation: Notation) -> NDArray[Any]:
+    return parse_column(column, lines, notation).copy() if column else np.ones(len(lines))

@@ -1,29 +1,21 @@
-"""Which column is the label, and which are row numbers."""
+"""Which column is the label, and which only name the rows."""
 
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
 
 from svmref.errors import InputError
+from svmref.formats.data.dataset import Task
 from svmref.formats.data.labels import LABEL_NAMES
-from svmref.formats.data.tables.cells import is_missing, is_numeric, is_word, rough_value
 from svmref.formats.data.tables.columns import Column
 from svmref.formats.text import quoted
 
 _MOST_CLASSES = 100
-_ROW_NAMES = frozenset({"id", "index", "unnamed: 0"})
-
-
-@dataclass(frozen=True)
-class _Profile:
-    """A column that could be the label: its few distinct values, as numbers where they are."""
-
-    column: Column
-    values: frozenset[float | str]
-    at_edge: bool
-
-    @property
-    def is_text(self) -> bool:
-        return all(isinstance(value, str) for value in self.values)
+_FEW_CLASSES = 10  # as many as there are digits; more are rather counts or ages
+_INDEX = re.compile(r"#|index|idx|row[ ._]?(names?)?|level_\d|unnamed: 0(\.\d+)*|\.\.\.1", re.I)
+_IDENTIFIER = re.compile(r"(?i:(?<![^\W_])(uu|gu)?id(?![^\W_]))|[a-z](Id|ID)$")
 
 
 def find_column(columns: Sequence[Column], wanted: str, option: str) -> Column:
@@ -33,90 +25,98 @@ def find_column(columns: Sequence[Column], wanted: str, option: str) -> Column:
     ]
     if len(named) > 1:
         raise InputError(f"{option}: {_listed(named)} have the same name; give the number of one")
-    places = {str(column.position): column for column in columns}
-    places |= {"first": columns[0], "last": columns[-1]}
+    places = {str(c.position): c for c in columns} | {"first": columns[0], "last": columns[-1]}
     if named or wanted in places:
         return named[0] if named else places[wanted]
-    raise InputError(
-        f"{option}: there is no column {quoted(wanted)}; the file has {_listed(columns)}"
-    )
+    raise InputError(f"{option}: there is no column {quoted(wanted)} among {_listed(columns)}")
 
 
-def is_row_names(column: Column, *, has_header: bool) -> bool:
-    """Whether the column is an id, or a data frame's index, with another value in every row."""
-    unnamed_first = has_header and column.position == 1 and not column.name
-    if not unnamed_first and column.name.casefold() not in _ROW_NAMES:
+def names_rows(column: Column, columns: Sequence[Column]) -> bool:
+    """Whether the header marks the column as an index or an identifier. Measurements are none."""
+    named = (c.position for c in columns if c.name)
+    is_index = _INDEX.fullmatch(column.name) or column.position < next(named, 0)
+    if not is_index and not _IDENTIFIER.search(column.name):
         return False
-    cells = column.cells
-    measured = any(is_numeric(cell) and not cell.isdigit() for cell in cells)
-    return len(set(cells)) == len(cells) and not measured
+    if column.has_fractions and column.name.casefold() in ("index", "id"):
+        return False
+    if column.has_fractions or (not is_index and max(column.counts.values(), default=1) > 1):
+        n = column.position
+        raise InputError(
+            f"{column} may name the rows or hold data; pass --ignore {n}, --keep {n} or --label {n}"
+        )
+    return True
 
 
-def choose_label(columns: Sequence[Column]) -> tuple[Column, str]:
-    """The column that is named as the label, else the evident one; and the reason."""
-    named = [c for c in columns if c.name.casefold() == "label"] or [
-        c for c in columns if c.name.casefold() in LABEL_NAMES
-    ]
-    if named:
-        return _only(named, "by its name")
-    edges = (columns[0].position, columns[-1].position)
-    profiles = [p for column in columns if (p := _profile(column, column.position in edges))]
-    if texts := [p.column for p in profiles if p.is_text]:
-        return _only(texts, "the only one with classes in words")
-    coordinates = len(columns) > 2 and any(c.name.casefold() == "x" for c in columns)
-    if not coordinates and (ys := [p.column for p in profiles if p.column.name.casefold() == "y"]):
-        return _only(ys, "by its name")
-    return _evident(profiles)
+def looks_like_row_numbers(column: Column, values: NDArray[np.float64]) -> bool:
+    """Whether a feature counts up, perhaps anew, or is a first column of distinct whole numbers."""
+    if len(values) < (4 if column.name else 3) or (values[:10] % 1).any():
+        return False
+    if ((np.diff(values) == 1) | (values[1:] == values[0])).all():
+        return values[0] + 2 in values
+    is_telling = column.position == 1 and len(values) >= (20 if column.name else 4)
+    return is_telling and not column.has_fractions and len(column.counts) == len(values)
 
 
-def holds_words(column: Column) -> bool:
-    """Whether at least half of the column's first cells are words."""
-    sample = column.joined.split("\0", 200)[:200]
-    return 2 * sum(map(is_word, sample)) >= len(sample)
+def choose_label(columns: Sequence[Column], task: Task) -> tuple[Column | None, str]:
+    """The column that is named as the label, else the one end that can be meant; and the reason."""
+    named = [c for c in columns if c.name.casefold() in LABEL_NAMES]
+    if not named and (len(columns) == 2 or "x" not in (c.name.casefold() for c in columns)):
+        ys = (c for c in columns if c.name.casefold() == "y")
+        named = [c for c in ys if task == "regression" or _holds_classes(c)]
+    if len(named) == 1:
+        return named[0], "by its name"
+    varied = [c for c in columns if not (c.joined and _has_words(c) and len(c.counts) == 1)]
+    ends = list(dict.fromkeys(varied[:1] + varied[-1:]))
+    if named or task == "regression":
+        rivals = named or ends
+    elif task == "one_class":
+        rivals = [c for c in ends if not c.has_fractions and _repeats(c, _FEW_CLASSES)]
+        if not rivals:
+            return None, ""
+    else:
+        rivals = _rivals(varied, ends)
+        if len(rivals) == 1 and rivals[0] in ends:
+            return rivals[0], "the only one that can hold the classes"
+    doubt = "no column is evidently the label" + f"; it could be {_listed(rivals)}" * bool(rivals)
+    choices = "NAME, a number from 1, first or last" + ", or none" * (task == "one_class")
+    raise InputError(f"{doubt}. Choose with --label {choices}")
 
 
-def _evident(profiles: Sequence[_Profile]) -> tuple[Column, str]:
-    binary = [p for p in profiles if len(p.values) == 2]
-    edges = [p for p in profiles if p.at_edge]
-    if len(binary) == 1 and (binary[0].at_edge or not edges):
-        return binary[0].column, "the only one with two whole numbers"
-    signs = [p for p in binary if p.values == {-1, 1}]
-    indicators = [p for p in binary if p.values == {0, 1}]
-    if len(signs) == 1 and signs[0].at_edge and 1 < len(indicators) == len(binary) - 1:
-        return signs[0].column, "the only one with −1 and +1"
-    if not binary and len(edges) == 1:
-        return edges[0].column, "the only first or last one with a few whole numbers"
-    rivals = [p.column for p in profiles if p in binary or p in edges]
-    raise _ask(rivals if len(rivals) > 1 else [])
+def _rivals(columns: Sequence[Column], ends: Sequence[Column]) -> list[Column]:
+    """The columns that could be meant as classes."""
+    classes = list(filter(_holds_classes, columns))
+    words = [c for c in classes if _has_words(c)]
+    pairs = [c for c in classes if len(c.counts) == 2 and c not in words]
+    codes = [c for c in classes if len(c.counts) > 2 and c not in words]
+    flags = {c for c in pairs if c.counts.keys() == {0, 1}}
+    signs = [c for c in pairs if c.counts.keys() == {-1, 1}]
+    if (signs and len(flags) > 1) or (words and 2 * len(flags) > len(columns)):
+        pairs = [c for c in pairs if c not in flags]
+    if words:
+        return words + [c for c in pairs if min(c.counts.values()) > 1]
+    if pairs and (len(codes) > 1 or not all(_repeats(c, _FEW_CLASSES) for c in codes)):
+        return pairs
+    return pairs + [c for c in codes if c in ends]
 
 
-def _profile(column: Column, at_edge: bool) -> _Profile | None:
-    """None unless the column holds words or whole numbers: two, or a few that repeat."""
-    if len(set(column.joined.split("\0", 1000)[:1000])) > 3 * _MOST_CLASSES:
-        return None
-    cells = column.cells
-    values = frozenset(rough_value(cell) for cell in set(cells) if not is_missing(cell))
-    whole = all(isinstance(value, str) or value.is_integer() for value in values)
-    wordy = all(isinstance(value, str) for value in values)
-    few = 2 < len(values) <= min(_MOST_CLASSES, len(cells) - 1 if wordy else len(cells) // 2)
-    if (whole and (few or len(values) == 2)) or (wordy and len(values) == 1):
-        return _Profile(column, values, at_edge)
-    return None
+def _holds_classes(column: Column) -> bool:
+    """Two words or whole numbers, or more that repeat."""
+    if column.has_fractions or len(column.counts) < 2:
+        return False
+    has_repeated_word = _has_words(column) and len(column.counts) < column.counts.total()
+    return len(column.counts) == 2 or has_repeated_word or _repeats(column, _MOST_CLASSES)
 
 
-def _only(columns: Sequence[Column], reason: str) -> tuple[Column, str]:
-    if len(columns) > 1:
-        raise _ask(columns)
-    return columns[0], reason
+def _repeats(column: Column, most: int) -> bool:
+    """Whether there are at most so many values, and at least two rows for each on average."""
+    return len(column.counts) <= min(most, column.counts.total() // 2)
 
 
-def _ask(rivals: Sequence[Column]) -> InputError:
-    doubt = "no column is evidently the label"
-    if rivals:
-        doubt = f"the label could be any of {_listed(rivals)}"
-    return InputError(f"{doubt}; choose with --label NAME, a number from 1, first or last")
+def _has_words(column: Column) -> bool:
+    return all(isinstance(value, str) for value in column.counts)
 
 
 def _listed(columns: Sequence[Column]) -> str:
-    shown = ", ".join(map(str, columns[:8]))
-    return shown + (f" and {len(columns) - 8:,} more" if len(columns) > 8 else "")
+    """The first few and the last, which is the likeliest to be wanted."""
+    cut = [*columns[:6], "…", columns[-1]] if len(columns) > 8 else columns
+    return ", ".join(map(str, cut))
