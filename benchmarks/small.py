@@ -35,7 +35,14 @@ def plain_cvxopt(problem: Problem) -> Callable[[], object]:
     """The call alone, at its default tolerances, with its matrices built beforehand."""
     n = problem.n
     G, h = np.vstack([-np.eye(n), np.eye(n)]), np.concatenate([np.zeros(n), problem.costs])
-    arrays = (dual_hessian(problem), -np.ones(n), G, h, problem.y[None, :] * 1.0, np.zeros(1))
+    arrays = (
+        dual_hessian(problem.program),
+        -np.ones(n),
+        G,
+        h,
+        problem.y[None, :] * 1.0,
+        np.zeros(1),
+    )
     return partial(cvxopt.solvers.qp, *map(cvxopt.matrix, arrays), options={"show_progress": False})
 
 

@@ -14,7 +14,7 @@ from svmref import Problem
 from svmref.arithmetic.balls import BALLS, FLOATS
 from svmref.kernels import Precomputed
 from svmref.problems.certificates import OptimumCertificate
-from svmref.verify.enclosure import dual_point, enclose
+from svmref.verify.enclosure import enclose, scored_point
 
 thorough = settings(max_examples=2 * settings().max_examples)
 
@@ -58,7 +58,7 @@ def test_enclosures_by_rounded_arithmetic_hold_exactly(arithmetic, problem, shri
         return
     alpha = np.array([Fraction(a) * Fraction(shrink) for a in best.alpha.tolist()])
     b = best.b * Fraction(shrink)
-    objective = enclose(dual_point(problem, alpha, arithmetic), b).objective
+    objective = enclose(scored_point(problem.program, alpha, arithmetic), b).objective
     document = document_of(OptimumCertificate(problem, alpha, b, objective, arithmetic))
     assert recheck(document).status == "accepted"
 

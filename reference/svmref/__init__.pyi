@@ -17,7 +17,11 @@ from .oracle.optimum import Optimum as Optimum
 from .oracle.separability import separability as separability
 from .oracle.solve import solve as solve
 from .problems.candidate import Candidate as Candidate
+from .problems.nu_classification import NuClassification as NuClassification
+from .problems.nu_regression import NuRegression as NuRegression
+from .problems.one_class import OneClass as OneClass
 from .problems.problem import Problem as Problem
+from .problems.regression import Regression as Regression
 from .solvers.qp import solve_qp as solve_qp
 from .theory.kkt import kkt_residuals as kkt_residuals
 from .verify.certificates import verify_certificate as verify_certificate

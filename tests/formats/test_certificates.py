@@ -80,7 +80,7 @@ DAMAGE = [
     (OPTIMUM, OPTIMUM[:-9], "line 17.*not valid JSON"),
     (OPTIMUM, "[]", "not a certificate"),
     (OPTIMUM, "[" * 100_000, "nested too deeply"),
-    ('"version": 1', '"version": 2', "version 2"),
+    ('"version": 1', '"version": 3', "version 3"),
     ('"version": 1', '"version": true', "version: expected a whole number"),
     ('"version": 1', '"version": ' + "1" * 5000, "too many digits"),
     ('"b": "-1"', '"b": "-1", "b": "0"', "'b' occurs twice"),

@@ -63,14 +63,14 @@ def test_small_scores_get_a_small_allowance():
 
 def test_a_shift_may_be_64_n_epsilon_of_the_diagonal():
     problem, limit = Problem(np.full((2, 2), 3.0), [1, -1], kernel=Precomputed()), F(3 * 128, 2**23)
-    require_legal_kernel(problem.shifted(limit))
+    require_legal_kernel(problem.shifted(limit).program)
     with pytest.raises(InvalidCertificate, match="more than rounding"):
-        require_legal_kernel(problem.shifted(limit + F(1, 10**60)))
+        require_legal_kernel(problem.shifted(limit + F(1, 10**60)).program)
 
 
 @pytest.mark.parametrize("shift", [1, 4])
 def test_an_answer_hangs_on_the_shift_once_that_moves_hard_margins_by_a_thousandth(shift):
     problem = Problem(np.eye(2), [1, -1], kernel=Precomputed(), C=[INF, 9]).shifted(shift)
     edge = F(1, 1000 * shift)
-    assert not hangs_on_shift(problem, np.array([edge, 9]))
-    assert hangs_on_shift(problem, np.array([edge + F(1, 10**30), 0]))
+    assert not hangs_on_shift(problem.program, np.array([edge, 9]))
+    assert hangs_on_shift(problem.program, np.array([edge + F(1, 10**30), 0]))

@@ -107,7 +107,7 @@ def test_the_excess_is_relative_unless_the_optimum_is_zero(objective, optimum, e
 )
 def test_the_distance_in_scores_takes_the_best_optimal_bias(scores, distance, row):
     """The optimal biases are [b₁, b₂], with b₁ in [−4, −3] and b₂ in [2, 3]."""
-    enclosure = SimpleNamespace(bias=Interval(-4, 3), inner_bias=(-3, 2))
+    enclosure = SimpleNamespace(biases=[Interval(-4, 3)], inner_biases=[(-3, 2)])
     found = criteria.score_distance(bounds(*scores), bounds(10, 20), enclosure)
     assert found.value == Interval(*distance)
     assert row is None or found.row == row

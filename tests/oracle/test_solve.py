@@ -13,7 +13,6 @@ from hypothesis import strategies as st
 from svmref import (
     InputError,
     Interval,
-    NotConverged,
     NotSeparable,
     Problem,
     Undecided,
@@ -23,7 +22,6 @@ from svmref import (
 )
 from svmref.arithmetic.interval import point
 from svmref.kernels import Gaussian, Linear, Polynomial, Precomputed, Subsets, Substrings
-from svmref.oracle import solve as solve_module
 from tests.oracle.samples import INF, line
 from tests.verify import textbook
 
@@ -75,11 +73,11 @@ def test_gaussian_problems_are_enclosed(problem):
 @given(textbook.degenerate_problems())
 def test_the_active_set_method_takes_over_where_cvxopt_fails(problem):
     def fail(*args, **kwargs):
-        raise NotConverged
+        raise ValueError("singular")
 
     warm = solved_or_refuted(problem, exact=True)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(solve_module, "solve_qp", fail)
+        patch.setattr("cvxopt.solvers.qp", fail)
         cold = solved_or_refuted(problem, exact=True)
     assert (cold and (cold.objective, cold.bias)) == (warm and (warm.objective, warm.bias))
 

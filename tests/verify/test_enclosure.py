@@ -17,8 +17,8 @@ from svmref.kernels import Gaussian, Linear, Polynomial
 from svmref.solvers.repair import feasible_floats
 from svmref.verify import scores as scores_module
 from svmref.verify.biases import greatest_bias, least_bias
-from svmref.verify.duality import duality_gap, imbalance
-from svmref.verify.enclosure import dual_point, enclose
+from svmref.verify.certificates import established
+from svmref.verify.enclosure import enclose, scored_point
 from svmref.verify.scores import expansion_of, widened
 from svmref.verify.separators import verify_separator
 from tests.verify import textbook
@@ -28,14 +28,21 @@ exact_solution = cache(lambda problem: solve(problem, exact=True))
 
 
 def bias_for(problem, alpha, free):
-    return {"free": free, "none": F(0), "penalized": imbalance(problem, alpha)}[problem.bias]
+    return {"free": free, "none": F(0), "penalized": problem.program.penalised_bias(alpha)}[
+        problem.bias
+    ]
+
+
+def bias_ends(problem, kinks):
+    program = problem.replace(bias="free").program
+    return least_bias(program, 0, kinks), greatest_bias(program, 0, kinks)
 
 
 def assert_holds_the_optimum(enclosure, optimum):
     problem, best = optimum.problem, optimum.certificate.alpha
     assert optimum.objective.lo in enclosure.objective
-    assert enclosure.bias.lo <= optimum.bias.lo <= optimum.bias.hi <= enclosure.bias.hi
-    at_most, at_least = enclosure.inner_bias
+    assert enclosure.biases[0].lo <= optimum.bias.lo <= optimum.bias.hi <= enclosure.biases[0].hi
+    ((at_most, at_least),) = enclosure.inner_biases
     assert optimum.bias.lo <= at_most
     assert optimum.bias.hi >= at_least
     true_scores = textbook.scores(problem, best)
@@ -43,7 +50,8 @@ def assert_holds_the_optimum(enclosure, optimum):
     squared_norm = textbook.squared_norm(problem, best, true_scores)
     assert enclosure.norm.lo**2 <= squared_norm <= enclosure.norm.hi**2
     if squared_norm:
-        assert enclosure.margin.lo**2 <= 1 / squared_norm <= enclosure.margin.hi**2
+        margin = established(problem, enclosure, enclosure.objective).margin
+        assert margin.lo**2 <= 1 / squared_norm <= margin.hi**2
 
 
 @pytest.mark.parametrize("problem", GRID)
@@ -51,7 +59,7 @@ def assert_holds_the_optimum(enclosure, optimum):
 @pytest.mark.parametrize("factor", [0.8, 0.999, 1, 1.1])
 def test_the_ends_are_the_textbook_objectives(problem, arithmetic, factor):
     optimum = exact_solution(problem)
-    alpha = feasible_floats(problem, optimum.alpha * factor)
+    alpha = feasible_floats(problem.program, optimum.alpha * factor)
     b = bias_for(problem, alpha, optimum.certificate.b * F(factor))
     margins = [
         y * (g + b)
@@ -62,9 +70,9 @@ def test_the_ends_are_the_textbook_objectives(problem, arithmetic, factor):
     leasts = [min([*margins[rows], 1]) for rows in (hard, hard | free)]
     if leasts[0] <= 0:
         with pytest.raises(InvalidCertificate, match="does not separate"):
-            enclose(dual_point(problem, alpha, arithmetic), b)
+            enclose(scored_point(problem.program, alpha, arithmetic), b)
         return
-    enclosure = enclose(dual_point(problem, alpha, arithmetic), b)
+    enclosure = enclose(scored_point(problem.program, alpha, arithmetic), b)
     lo = textbook.dual(problem, alpha)
     hi = min(
         textbook.primal(problem, alpha, b, stretch)
@@ -81,8 +89,8 @@ def test_the_ends_are_the_textbook_objectives(problem, arithmetic, factor):
 def test_any_feasible_alpha_holds_the_optimum(problem, factor, in_floats):
     try:
         optimum = solve(problem, exact=True)
-        alpha = feasible_floats(problem, optimum.alpha * factor)
-        dual = dual_point(problem, alpha, FLOATS if in_floats else BALLS)
+        alpha = feasible_floats(problem.program, optimum.alpha * factor)
+        dual = scored_point(problem.program, alpha, FLOATS if in_floats else BALLS)
         enclosure = enclose(dual, bias_for(problem, alpha, optimum.certificate.b))
     except (NotSeparable, InvalidCertificate):
         assert problem.is_hard.any()
@@ -93,17 +101,19 @@ def test_any_feasible_alpha_holds_the_optimum(problem, factor, in_floats):
 def test_the_radius_is_attained():
     """Against w* = 1, α = 1/2 gives w = 1/2 with a gap of 1/8, so ‖w − w*‖ = √(2·gap)."""
     problem = Problem([[1], [3]], [1, 1], C=math.inf, bias="none")
-    enclosure = enclose(dual_point(problem, np.array([0.5, 0]), EXACT), F(0))
+    enclosure = enclose(scored_point(problem.program, np.array([0.5, 0]), EXACT), F(0))
     assert (enclosure.objective, enclosure.radius) == (Interval(F(3, 8), F(1, 2)), F(1, 2))
-    assert (enclosure.norm, enclosure.margin) == (Interval(0, 1), Interval(1, math.inf))
+    margin = established(problem, enclosure, enclosure.objective).margin
+    assert (enclosure.norm, margin) == (Interval(0, 1), Interval(1, math.inf))
     assert enclosure.optimal_scores.at(1) == Interval(0, 3)
 
 
 @pytest.mark.parametrize("arithmetic", [EXACT, FLOATS], ids=str)
 def test_stretching_rescues_a_huge_C(arithmetic):
     problem, alpha = Problem([[1], [2]], [1, 1], C=1e15, bias="none"), np.array([1 - 1e-6, 0])
-    margins = dual_point(problem, alpha, arithmetic).scores
-    assert 0 < duality_gap(problem, alpha, margins) < 1e-12
+    assert (
+        0 < enclose(scored_point(problem.program, alpha, arithmetic), F(0)).objective.width < 1e-12
+    )
 
 
 @given(textbook.degenerate_problems(extreme=False), st.data())
@@ -112,7 +122,7 @@ def test_the_bias_interval_is_the_set_that_minimises_the_loss(problem, data):
         st.lists(st.fractions(-3, 3, max_denominator=4), min_size=problem.n, max_size=problem.n)
     )
     targets = np.array([y - s for y, s in zip(problem.y.tolist(), g, strict=True)])
-    lo, hi, step = least_bias(problem, targets), greatest_bias(problem, targets), F(1, 10**9)
+    (lo, hi), step = bias_ends(problem, targets), F(1, 10**9)
     if min(textbook.loss(problem, g, t) for t in targets) == math.inf:
         assert problem.is_hard.sum() > 1
         return
@@ -126,7 +136,7 @@ def test_the_bias_interval_is_the_set_that_minimises_the_loss(problem, data):
 def test_targets_that_round_to_one_float_keep_their_order():
     problem = Problem([[0]] * 3, [1, -1, -1])
     targets = np.array([1 + F(k, 10**30) for k in (3, 1, 2)])
-    assert (least_bias(problem, targets), greatest_bias(problem, targets)) == tuple(targets[1:])
+    assert bias_ends(problem, targets) == tuple(targets[1:])
 
 
 @pytest.mark.parametrize("kernel", [Linear(), Polynomial(3), Gaussian(0.5) + Linear()], ids=repr)
@@ -136,7 +146,7 @@ def test_scores_in_several_blocks(kernel, arithmetic, monkeypatch):
     problem = Problem(np.arange(130)[:, None] % 7 / 4, np.resize([1, 1, -1], 130), kernel=kernel)
     alpha = fraction_array(np.zeros(130))
     alpha[[1, 2, 8, 129]] = [F(1, 3), 2, 5, 1]
-    scores = expansion_of(problem, alpha).scores(problem.points, arithmetic)
+    scores = expansion_of(problem.program, alpha).scores(problem.points, arithmetic)
     assert len(scores) == 130
     for i, expected in enumerate(textbook.scores(problem, alpha)):
         assert scores.at(i).lo - F(1, 10**99) <= expected <= scores.at(i).hi + F(1, 10**99)
@@ -146,7 +156,7 @@ def test_scores_in_several_blocks(kernel, arithmetic, monkeypatch):
 @pytest.mark.parametrize("arithmetic", [EXACT, FLOATS], ids=str)
 def test_a_score_moves_by_the_radius_times_the_norm_of_its_point(arithmetic):
     problem = Problem([[1, 1]], [1])
-    scores = expansion_of(problem, np.zeros(1)).scores(problem.points, arithmetic)
+    scores = expansion_of(problem.program, np.zeros(1)).scores(problem.points, arithmetic)
     moved = widened(scores, Linear(), problem.points, F(3)).at(0)
     assert widened(scores, Linear(), problem.points, F(1)).at(0).hi > 1.41
     assert moved == -moved
@@ -155,12 +165,12 @@ def test_a_score_moves_by_the_radius_times_the_norm_of_its_point(arithmetic):
 
 def test_coefficients_that_are_no_floats_are_rounded_outward():
     problem, alpha = Problem([[1], [1]], [1, -1]), np.array([1 + F(1, 2**60), F(1)])
-    assert F(1, 2**60) in expansion_of(problem, alpha).scores(problem.points, FLOATS).at(0)
+    assert F(1, 2**60) in expansion_of(problem.program, alpha).scores(problem.points, FLOATS).at(0)
 
 
 def test_what_cancels_between_equal_points_is_exactly_zero():
     problem = Problem([[1], [1], [2]], [1, -1, 1], kernel=Gaussian(1))
-    w = expansion_of(problem, np.array([0.1, 0.1, 0]))
+    w = expansion_of(problem.program, np.array([0.1, 0.1, 0]))
     assert w.scores(problem.points, BALLS).at(2) == point(0)
     assert len(w.scores(problem.points[:0], BALLS)) == 0
 
@@ -168,18 +178,18 @@ def test_what_cancels_between_equal_points_is_exactly_zero():
 def test_too_much_precise_work_is_undecided():
     problem = Problem(np.zeros((7100, 1)), np.ones(7100), kernel=Gaussian(1))
     with pytest.raises(Undecided, match="past the limit"):
-        expansion_of(problem, np.ones(7100)).scores(problem.points, BALLS)
+        expansion_of(problem.program, np.ones(7100)).scores(problem.points, BALLS)
 
 
 def test_a_separator_must_be_strict():
     problem = Problem([[1], [3]], [-1, 1])
-    w = expansion_of(problem, np.array([0, 1.0]))
-    assert point(verify_separator(problem, w, F(-4), EXACT)) == point(1)
+    w = expansion_of(problem.program, np.array([0, 1.0]))
+    assert point(verify_separator(problem.program, w, F(-4), EXACT)) == point(1)
     for b, cause in ((-3, "row 0"), (-9, "row 1"), (-10, "row 1")):
         with pytest.raises(InvalidCertificate, match=cause):
-            verify_separator(problem, w, F(b), EXACT)
+            verify_separator(problem.program, w, F(b), EXACT)
     positive = problem.replace(bias="none", y=[1, 1])
-    assert verify_separator(positive, w, F(0), EXACT) == 3
+    assert verify_separator(positive.program, w, F(0), EXACT) == 3
     for b in (1, -1):
         with pytest.raises(InvalidCertificate, match="b is not 0"):
-            verify_separator(positive, w, F(b), EXACT)
+            verify_separator(positive.program, w, F(b), EXACT)

@@ -15,6 +15,7 @@ from svmref.arithmetic.interval import Interval, point
 from svmref.arithmetic.rationals import (
     Array,
     Number,
+    float_array,
     float_down,
     float_up,
     fmpq_array,
@@ -56,6 +57,9 @@ class Bounds:
 
     def enclose(self, values: Operand) -> "Bounds":
         """Finite exact `values` as bounds in the same arithmetic as these."""
+        if isinstance(values, np.ndarray) and values.dtype != np.float64 and not self.is_exact:
+            nearest = float_array(values)
+            return self._outward(nearest, nearest)
         if not isinstance(values, Bounds):
             array = values if isinstance(values, np.ndarray) else objects([values])
             is_floats = array.dtype == np.float64 and not self.is_exact

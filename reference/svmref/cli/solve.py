@@ -26,8 +26,8 @@ from svmref.errors import InputError, NotSeparable, Undecided
 from svmref.formats.atomic import require_writable
 from svmref.formats.certificates.files import write_certificate
 from svmref.oracle.optimum import Optimum
+from svmref.oracle.search import Progress
 from svmref.oracle.solve import solve
-from svmref.oracle.watch import Progress
 from svmref.problems.certificates import Certificate, OverlapCertificate
 
 _SHOWN_WEIGHTS = 8

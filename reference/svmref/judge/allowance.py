@@ -49,7 +49,7 @@ def rounding_allowance(
         size += sizes.sum() * (
             (problem.bias == "penalized") + _SMALLEST_NORMAL[precision] / epsilon
         )
-        allowance = drift_factor(problem) * epsilon * size + repair_effect(problem, sizes)
+        allowance = drift_factor(problem) * epsilon * size + repair_effect(problem.program, sizes)
     return float(allowance) if math.isfinite(allowance) else math.inf
 
 

@@ -44,7 +44,7 @@ def read_model(
     alpha, forms = None, {}
     if candidate.alpha is not None:
         alpha = finite_vector(candidate.alpha, "alpha", problem.n)
-        forms["alpha"] = expansion_of(problem, alpha)
+        forms["alpha"] = expansion_of(problem.program, alpha)
     if candidate.dual_coef is not None:
         need_rows = (alpha is None and criterion == "kkt") or problem.kernel.domain == "gram"
         matched, forms["support vectors"] = _support(problem, candidate, precision, need_rows)
@@ -85,7 +85,7 @@ def _support(
 ) -> tuple[Array | None, Expansion]:
     dual_coef = finite_vector(candidate.dual_coef, "dual_coef", None)
     if len(dual_coef) == 0:
-        return np.zeros(problem.n), expansion_of(problem, np.zeros(problem.n))
+        return np.zeros(problem.n), expansion_of(problem.program, np.zeros(problem.n))
     given = candidate.support_vectors
     if isinstance(given, np.ndarray):
         _require_finite(given, "support_vectors")
@@ -100,7 +100,7 @@ def _support(
         label = "+1" if dual_coef[error.index] > 0 else "-1"
         detail = f"support vector {error.index} is not a training row with label {label}"
         raise Broken("support", f"{detail}, as the sign of its coefficient says") from None
-    return alpha, expansion_of(problem, alpha)
+    return alpha, expansion_of(problem.program, alpha)
 
 
 def _weights(problem: Problem, w: Any) -> Expansion:

@@ -158,7 +158,7 @@ def _bias_range(problem: Problem, model: Model, gram: Array, precision: str) -> 
     """In plain floats, the bounds that the KKT conditions put on the multiplier b."""
     assert model.alpha is not None
     alpha, caps, counted = float_array(model.alpha), float_array(problem.caps), problem.costs > 0
-    wanted = -problem.y * (hessian_of(problem, gram) @ alpha - 1)
+    wanted = -problem.y * (hessian_of(problem.program, gram) @ alpha - 1)
     may_rise = counted & (alpha < caps * (1 - 8 * EPSILON[precision]))
     may_fall = counted & (alpha > 0)
     raises_b = np.where(problem.y > 0, may_rise, may_fall)

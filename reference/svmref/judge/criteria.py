@@ -28,7 +28,7 @@ def kkt_violation(
     problem: Problem, alpha: Array, margins: Bounds, strict: Reach, lenient: Reach
 ) -> Measurement:
     """The largest KKT violation of a row: at most that under `strict`, at least under `lenient`."""
-    residual = residuals(problem, alpha, margins)
+    residual = residuals(problem.program, alpha, margins)
     upper, lower = (
         violations(
             residual, may_rise=reach.may_rise(problem, alpha), may_fall=reach.may_fall(alpha)
@@ -105,12 +105,12 @@ def score_distance(scores: Bounds, optimal: Bounds, enclosure: Enclosure) -> Mea
     """
     differences = difference(scores, optimal)
     top, bottom = differences.max(), differences.min()
-    least_at_most, greatest_at_least = enclosure.inner_bias
-    too_high = top - Interval(greatest_at_least, enclosure.bias.hi)
-    too_low = Interval(enclosure.bias.lo, least_at_most) - bottom
+    least_at_most, greatest_at_least = enclosure.inner_biases[0]
+    too_high = top - Interval(greatest_at_least, enclosure.biases[0].hi)
+    too_low = Interval(enclosure.biases[0].lo, least_at_most) - bottom
     value = largest((top - bottom) * Fraction(1, 2), too_high, too_low, point(0))
     row = int(np.argmax(differences.lo) if too_high.lo >= too_low.lo else np.argmin(differences.hi))
-    expected = optimal.at(row) + enclosure.bias
+    expected = optimal.at(row) + enclosure.biases[0]
     ends = sorted({f"{nearest_float(end):.8g}" for end in (expected.lo, expected.hi)}, key=float)
     detail = f"the score is {float(scores.at(row)):.8g}, and the optimum's is {' to '.join(ends)}"
     return Measurement("score", detail, value, row)

@@ -16,7 +16,7 @@ from svmref.judge.answer import Model, finite_vector
 from svmref.judge.criteria import primal_objective
 from svmref.judge.probes import fresh_points
 from svmref.kernels.points import Points, as_points, count
-from svmref.oracle.certify import is_within
+from svmref.oracle.goal import is_within
 from svmref.oracle.optimum import Optimum
 from svmref.oracle.solve import solve
 from svmref.problems.problem import Problem

@@ -11,7 +11,6 @@ from svmref.judge.allowance import EPSILON, balance_allowance
 from svmref.judge.verdict import Measurement, Verdict, verdict_on
 from svmref.kernels.pairs import DiagonalPairs
 from svmref.problems.problem import Problem
-from svmref.verify.duality import imbalance
 from svmref.verify.floats.scores import float_diagonal
 
 _FEW = 8
@@ -83,7 +82,7 @@ def balance_verdict(problem: Problem, alpha: Array, precision: str) -> Verdict |
     """A fail if the bias is free and Σαy is not 0, within its allowance."""
     if problem.bias != "free":
         return None
-    excess = abs(imbalance(problem, alpha))
+    excess = abs(exact_sum(problem.program.signed(alpha)))
     allowed = Fraction(balance_allowance(problem, precision)) * exact_sum(np.abs(alpha))
     if excess <= allowed:
         return None

@@ -12,7 +12,7 @@ import numpy as np
 
 from svmref.arithmetic.balls import BALLS, EXACT, FLOATS, Arithmetic
 from svmref.arithmetic.interval import Interval, point
-from svmref.arithmetic.rationals import Array, Extended, is_infinite
+from svmref.arithmetic.rationals import Array, Extended, exact_sum, is_infinite
 from svmref.errors import NotSeparable, Undecided
 from svmref.judge import criteria
 from svmref.judge.answer import Broken, Model, read_model
@@ -22,7 +22,6 @@ from svmref.judge.verdict import Criterion, Measurement, Verdict, grade, verdict
 from svmref.oracle.optimum import enclosure_of
 from svmref.problems.candidate import Candidate
 from svmref.problems.problem import Problem
-from svmref.verify.duality import imbalance
 from svmref.verify.psd.shift import repair_effect
 from svmref.verify.scores import expansion_of, widened
 
@@ -109,7 +108,7 @@ class Trial:
         balance = balance_verdict(problem, alpha, self.facts.precision)
         yield from (verdict for verdict in (box, balance) if verdict is not None)
         if problem.bias == "penalized":
-            size = point(abs(self.model.b - imbalance(problem, alpha)))
+            size = point(abs(self.model.b - exact_sum(problem.program.signed(alpha))))
             detail = "b is not the sum of alpha·y, as a penalised bias requires"
             yield self._settle(lambda _: (Measurement("bias", detail, size), self.facts.allowance))
 
@@ -161,8 +160,8 @@ class Trial:
         )
         if self.problem.kernel.domain == "gram":  # a fresh row does not tell its own K(z, z)
             return criteria.score_distance(scores, optimal, enclosure), self.facts.allowance
-        points, dual = self.facts.points(place), enclosure.dual
-        fresh = expansion_of(self.problem, dual.alpha).scores(points, dual.arithmetic)
+        points, dual = self.facts.points(place), enclosure.at
+        fresh = expansion_of(self.problem.program, dual.alpha).scores(points, dual.arithmetic)
         optimal = criteria.joined(
             optimal, widened(fresh, self.problem.kernel, points, enclosure.radius)
         )
@@ -216,7 +215,7 @@ class Trial:
             return verdict
         alphas = [] if self.model.alpha is None else [self.model.alpha]
         alphas += [] if self.criterion == "kkt" else [self.facts.optimum().alpha]
-        effect = max(repair_effect(self.problem, alpha) for alpha in alphas)
+        effect = max(repair_effect(self.problem.program, alpha) for alpha in alphas)
         if effect <= self.tol:
             return verdict
         detail = f"making the Gram matrix positive semidefinite moves scores by {effect:.3g}"

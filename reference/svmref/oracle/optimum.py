@@ -18,20 +18,27 @@ from svmref.arithmetic.rationals import (
     float_down,
     float_up,
     fmpq_array,
+    is_infinite,
     nearest_float,
     to_fmpq,
 )
+from svmref.errors import InputError
 from svmref.kernels import Linear
 from svmref.kernels.points import GramRows, Points, as_points
 from svmref.kernels.products import weighted_sum
 from svmref.problems.certificates import OptimumCertificate
-from svmref.problems.problem import Problem
+from svmref.problems.program import Program
+from svmref.verify.certificates import Established, established
 from svmref.verify.enclosure import Enclosure
-from svmref.verify.scores import Expansion, expansion_of, widened
+from svmref.verify.scores import Expansion, widened
 
 _CHEAP_PAIRS = 20_000
 """Up to so many kernel values, scores are computed in the certificate's own arithmetic."""
 _TIGHT = 2.0**-36
+"""Float scores with a relative width below this are as good as a float64 result needs."""
+_NO_CLASSIFIER = (
+    "there is no classifier: at this nu the margin r is 0, or too small to tell. Raise nu"
+)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -42,7 +49,7 @@ class Optimum:
     _enclosure: Enclosure = field(repr=False)
 
     @property
-    def problem(self) -> Problem:
+    def problem(self) -> Any:
         """The problem that was certified, with its shift."""
         return self.certificate.problem
 
@@ -54,50 +61,74 @@ class Optimum:
     @property
     def bias(self) -> Interval:
         """Contains every optimal bias; exactly their set where the objective is exact."""
-        return self._enclosure.bias
+        return self._established.bias
 
     @property
     def margin(self) -> Interval | None:
         """Contains 1/‖w‖; None where w = 0."""
-        return self._enclosure.margin
+        return self._established.margin
+
+    @property
+    def epsilon(self) -> Interval | None:
+        """Contains every optimal half-width of ν-regression's tube; None for other problems."""
+        return self._established.epsilon
+
+    @property
+    def functional_margin(self) -> Interval:
+        """Contains the r of ν-classification, by which its model is divided; else it is 1."""
+        return self._established.functional_margin
+
+    @property
+    def has_model(self) -> bool:
+        """False where ν-classification's r is 0, or too small to tell: there is no classifier.
+
+        Then `b`, `w`, `dual_coef` and the decision function raise InputError.
+        """
+        return self.functional_margin.lo > 0 and self.problem.unit(self.certificate.spread) > 0
 
     @property
     def shift(self) -> Fraction:
         """The ε that made a precomputed kernel (K + Kᵀ)/2 + εI positive semidefinite; else 0."""
-        return self.problem.shift
+        return self.certificate.problem.shift
 
     @property
     def b(self) -> float:
         """One optimal bias: the middle of their interval, or its one finite end."""
-        return nearest_float(self.certificate.b)
+        return nearest_float(self.certificate.b / self._unit)
 
     @cached_property
     def alpha(self) -> Array:
-        """One optimal α, in float64. The certificate has its exact values."""
-        alpha, caps = float_array(self.certificate.alpha), float_array(self.problem.caps)
+        """One optimal α for each term, in float64. The certificate has its exact values."""
+        alpha, caps = float_array(self.certificate.alpha), float_array(self._program.caps)
         if self.certificate.arithmetic != EXACT:  # making Σαy 0 in floats takes α just off C
             reach = np.minimum(math.ulp(alpha.max()), 1e-9 * np.where(caps < math.inf, caps, 0))
             alpha = np.where(alpha > caps - reach, caps, alpha)
         return frozen(alpha)
 
     @cached_property
+    def dual_coef(self) -> Array:
+        """The c in f(x) = Σ c_i K(x_i, x) + b, one for each row, as LIBSVM saves it."""
+        totals = np.bincount(self._program.rows, self._program.signed(self.alpha))
+        return frozen(totals / nearest_float(self._unit))
+
+    @cached_property
     def w(self) -> Array | None:
-        """Σ α_i y_i x_i in float64 for the linear kernel; None for any other."""
+        """Σ c_i x_i in float64 for the linear kernel; None for any other."""
         if self.problem.kernel != Linear():
             return None
         w = np.zeros(self.problem.X.shape[1])
         exact = weighted_sum(self._expansion.centres, fmpq_array(self._expansion.coefficients))
-        w[list(exact)] = [nearest_float(value) for value in exact.values()]
+        w[list(exact)] = [nearest_float(value / to_fmpq(self._unit)) for value in exact.values()]
         return frozen(w)
 
     def decision_function(self, Z: Any) -> Array:
-        """f(z) = Σ α_i y_i K(x_i, z) + b for each row z of Z, in float64."""
+        """f(z) = Σ c_i K(x_i, z) + b for each row z of Z, in float64."""
         scores = self._scores(self._points(Z))
         middles: Any = scores.lo / 2 + scores.hi / 2
         if scores.is_exact:
-            return float_array(middles + to_fmpq(self.certificate.b))
+            return float_array((middles + to_fmpq(self.certificate.b)) / to_fmpq(self._unit))
         with np.errstate(over="ignore"):
-            return np.asarray(middles + self.b)
+            return np.asarray(middles / nearest_float(self._unit) + self.b)
 
     def decision_bounds(self, Z: Any) -> list[Interval]:
         """For each row z of Z, an interval that holds f(z) for the optimal w and every optimal b.
@@ -112,7 +143,10 @@ class Optimum:
         else:
             scores = widened(scores, self.problem.kernel, points, radius)
             optimal = [scores.at(row) for row in range(len(scores))]
-        bias = _hull(self.bias, point(self.certificate.b))
+        unit = _hull(self.functional_margin, point(self._unit))
+        if unit.width > 0 or unit.lo != 1:
+            optimal = [_quotient(interval, unit) for interval in optimal]
+        bias = _hull(self.bias, point(self.certificate.b / self._unit))
         bias = bias if scores.is_exact else _hull(bias, point(self.b))
         totals = (interval + bias for interval in optimal)
         return [Interval(float_down(total.lo), float_up(total.hi)) for total in totals]
@@ -130,9 +164,24 @@ class Optimum:
     def _points(self, Z: Any) -> Points:
         return as_points(self.problem.kernel, Z, "Z", like=self.problem.points)
 
-    @cached_property
+    @property
+    def _program(self) -> Program:
+        return self._enclosure.at.program
+
+    @property
     def _expansion(self) -> Expansion:
-        return expansion_of(self.problem, self.certificate.alpha)
+        return self._enclosure.at.w
+
+    @cached_property
+    def _established(self) -> Established:
+        return established(self.problem, self._enclosure, self.objective)
+
+    @cached_property
+    def _unit(self) -> Fraction:
+        """What ⟨w, φ⟩ + b is divided by. Only ν-classification may have none."""
+        if not self.has_model:
+            raise InputError(_NO_CLASSIFIER)
+        return self.certificate.problem.unit(self.certificate.spread)
 
     def _scores(self, points: Points) -> Bounds:
         """Floats for a large batch, unless they lose digits that the certificate has."""
@@ -140,7 +189,9 @@ class Optimum:
         if arithmetic == FLOATS or self._expansion.work(points) > _CHEAP_PAIRS:
             try:
                 scores = self._expansion.scores(points, FLOATS)
-                loose = scores.hi - scores.lo > _TIGHT * np.maximum(1, abs(scores.hi + self.b))
+                loose = scores.hi - scores.lo > _TIGHT * np.maximum(
+                    1, abs(scores.hi + nearest_float(self.certificate.b))
+                )
                 if arithmetic == FLOATS or not loose.any():
                     return scores
             except OverflowError:
@@ -148,12 +199,23 @@ class Optimum:
         return self._expansion.scores(points, arithmetic)
 
     def __repr__(self) -> str:
+        if not self.has_model:
+            return f"<Optimum objective={self.objective}; {_NO_CLASSIFIER}>"
         return f"<Optimum objective={self.objective} bias={self.bias} margin={self.margin}>"
 
 
 def enclosure_of(optimum: Optimum) -> Enclosure:
     """The checker's own result, for the rest of the oracle."""
     return optimum._enclosure
+
+
+def _quotient(values: Interval, unit: Interval) -> Interval:
+    """values/unit for a positive unit, which may be unbounded above."""
+    inverses = (1 / unit.lo, Fraction(0) if is_infinite(unit.hi) else 1 / unit.hi)
+    ends = [
+        end if is_infinite(end) else end * by for end in (values.lo, values.hi) for by in inverses
+    ]
+    return Interval(min(ends), max(ends))
 
 
 def _hull(a: Interval, b: Interval) -> Interval:

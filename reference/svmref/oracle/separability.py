@@ -13,14 +13,14 @@ from svmref.arithmetic.rationals import Array, float_array, fmpq_array, fraction
 from svmref.errors import InputError, InvalidCertificate, NotSeparable
 from svmref.kernels import Kernel, Linear
 from svmref.kernels.pairs import FloatPairs
-from svmref.kernels.points import as_points
 from svmref.kernels.products import weighted_sum
+from svmref.oracle.optimum import enclosure_of
 from svmref.oracle.solve import solve
 from svmref.problems.certificates import OverlapCertificate
 from svmref.problems.problem import Problem
 from svmref.solvers.lp import overlap_weights, separating_weights
 from svmref.verify.certificates import verify_certificate
-from svmref.verify.scores import Expansion, expansion_of
+from svmref.verify.scores import Expansion, expansion_from
 from svmref.verify.separators import verify_separator
 
 _LINEAR = Linear()
@@ -94,10 +94,11 @@ def _features(problem: Problem) -> Any:
 def _separated(problem: Problem, v: Array, b: Fraction, arithmetic: Arithmetic) -> Separability:
     """Check w (linear kernel) or the coefficients v, and scale them to a least margin of 1."""
     if problem.kernel == _LINEAR:
-        centre = as_points(_LINEAR, v[None, :], like=problem.points)
-        least = verify_separator(problem, Expansion(_LINEAR, centre, np.ones(1)), b, arithmetic)
+        least = verify_separator(problem.program, expansion_from(v, problem.points), b, arithmetic)
         return Separability(separable=True, w=fraction_array(v) / least, b=b / least)
-    least = verify_separator(problem, Expansion(problem.kernel, problem.points, v), b, arithmetic)
+    least = verify_separator(
+        problem.program, Expansion(problem.kernel, problem.points, v), b, arithmetic
+    )
     return Separability(separable=True, coefficients=fraction_array(v) / least, b=b / least)
 
 
@@ -116,12 +117,13 @@ def _overlapping(problem: Problem, rows: Array) -> Separability | None:
 
 def _by_hard_margin(problem: Problem) -> Separability:
     try:
-        certificate = solve(problem, rtol=1e-3).certificate
+        optimum = solve(problem, rtol=1e-3)
     except NotSeparable as error:
         return Separability(separable=False, certificate=error.certificate)
-    problem, v = certificate.problem, fraction_array(certificate.alpha) * problem.y
+    certificate, problem = optimum.certificate, optimum.problem
+    v = fraction_array(certificate.alpha) * problem.y
     if problem.kernel == _LINEAR:
-        expansion = expansion_of(problem, certificate.alpha)
+        expansion = enclosure_of(optimum).at.w
         entries = weighted_sum(expansion.centres, fmpq_array(expansion.coefficients))
         v = fraction_array(np.zeros(problem.X.shape[1]))
         v[list(entries)] = [rational(value) for value in entries.values()]

@@ -76,7 +76,7 @@ def plot_feature_map(before: Axes, after: Axes, problem: Problem) -> None:
 
 def scorer_of(optimum: Optimum) -> views.Scorer:
     """The optimum's f, in floats."""
-    w = expansion_of(optimum.problem, optimum.certificate.alpha)
+    w = expansion_of(optimum.problem.program, optimum.certificate.alpha)
     return views.float_scorer(optimum.problem, w, optimum.b)
 
 

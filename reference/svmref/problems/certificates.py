@@ -9,6 +9,7 @@ from svmref.arithmetic.balls import Arithmetic
 from svmref.arithmetic.interval import Interval
 from svmref.arithmetic.rationals import Array, rational
 from svmref.errors import InputError
+from svmref.problems.formulation import LINEAR, Formulation, require_formulation
 from svmref.problems.problem import Problem, require_problem
 
 
@@ -16,21 +17,36 @@ from svmref.problems.problem import Problem, require_problem
 class OptimumCertificate:
     """The claim that the optimum of `problem` lies in `objective`, with (α, b) as evidence.
 
-    `alpha` is exact: float64 where that holds it, else Fractions. Under exact arithmetic the
-    claim is that (α, b) is optimal and `objective` is the one point that it attains.
+    Under exact arithmetic the claim is that (α, b) is optimal, and that `objective` is the one
+    point that it attains.
+
+    Attributes:
+        alpha: one exact number a term: float64 where that holds them, else Fractions.
+        spread: where the problem has two groups of terms, their biases are b ± spread.
+        w: for the linear kernel, a primal point to use in place of Σ α·sign·x.
     """
 
-    problem: Problem
+    problem: Formulation
     alpha: Array
     b: Fraction
     objective: Interval
     arithmetic: Arithmetic
+    spread: Fraction = Fraction(0)
+    w: Array | None = None
 
     def __post_init__(self) -> None:
         if not isinstance(self.objective, Interval) or not isinstance(self.arithmetic, Arithmetic):
             raise InputError("a certificate's objective is an Interval, and it names an Arithmetic")
-        object.__setattr__(self, "alpha", _one_a_row(self.alpha, "alpha", self.problem))
-        object.__setattr__(self, "b", rational(self.b, "b"))
+        require_formulation(self.problem)
+        terms = len(self.problem.program)
+        alpha = _sized(self.alpha, "alpha", terms, "rows" if terms == self.problem.n else "terms")
+        vars(self).update(alpha=alpha, b=rational(self.b, "b"))
+        vars(self).update(spread=rational(self.spread, "spread"))
+        if self.w is None:
+            return
+        if self.problem.kernel != LINEAR:
+            raise InputError("only a certificate for the linear kernel can carry w")
+        vars(self).update(w=_sized(self.w, "w", self.problem.X.shape[1], "columns"))
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,15 +61,15 @@ class OverlapCertificate:
     weights: Array
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "weights", _one_a_row(self.weights, "weights", self.problem))
+        require_problem(self.problem)
+        vars(self).update(weights=_sized(self.weights, "weights", self.problem.n, "rows"))
 
 
 Certificate: TypeAlias = OptimumCertificate | OverlapCertificate
 
 
-def _one_a_row(values: Any, name: str, problem: Problem) -> Array:
-    require_problem(problem)
+def _sized(values: Any, name: str, size: int, things: str) -> Array:
     array = number_array(values, name, ndim=1)
-    if len(array) != problem.n:
-        raise InputError(f"{name} has {len(array)} values for {problem.n} rows")
+    if len(array) != size:
+        raise InputError(f"{name} has {len(array)} values for {size} {things}")
     return array

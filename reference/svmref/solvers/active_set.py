@@ -26,7 +26,7 @@ _ROUNDED_STEPS_PER_ROW = 50
 
 
 @dataclass(frozen=True, eq=False)
-class Outcome:
+class Minimum:
     """A minimiser; or, for an unbounded QP, a ray along which the objective falls for ever."""
 
     alpha: Array
@@ -40,7 +40,7 @@ class _State:
     basis: list[int]
 
 
-def minimise(qp: BoxQP, start: Array, gradient: Array, tick: Callable[[Array], None]) -> Outcome:
+def minimise(qp: BoxQP, start: Array, gradient: Array, tick: Callable[[Array], None]) -> Minimum:
     """Solve `qp` from the feasible point `start`, whose gradient is Q·start + p."""
     interior = [i for i, value in enumerate(start) if qp.is_interior(i, value)]
     state = _State(start, gradient, _independent(qp, interior))
@@ -61,18 +61,17 @@ def minimise(qp: BoxQP, start: Array, gradient: Array, tick: Callable[[Array], N
         if length is None:
             ray = 0 * qp.linear
             ray[moving] = direction
-            return Outcome(state.alpha, ray)
+            return Minimum(state.alpha, ray)
         state = _moved(qp, state, moving, length * direction)
-    return Outcome(state.alpha)
+    return Minimum(state.alpha)
 
 
 def _independent(qp: BoxQP, indices: list[int]) -> list[int]:
-    """A largest subset on which Q + signs·signsᵀ is regular: then so is its KKT system."""
+    """A largest subset on which Q + EᵀE is regular: then so is its KKT system."""
     if not indices or qp.bits is not None:
         return indices
-    block = qp.columns(indices)[indices]
-    if qp.signs is not None:
-        block = block + np.outer(qp.signs[indices], qp.signs[indices])
+    equalities = qp.equalities[:, indices]
+    block = qp.columns(indices)[indices] + equalities.T @ equalities
     echelon, rank = fmpq_mat(block.tolist()).rref()
     rows = objects(echelon.entries(), block.shape)[:rank]
     return [indices[int(np.argmax(row != 0))] for row in rows]
@@ -82,7 +81,9 @@ def _minimum_over_basis(qp: BoxQP, state: _State, tick: Callable[[Array], None])
     """Newton steps, each cut short at the first bound, until one is whole."""
     while state.basis and _is_off_minimum(qp, state):
         tick(state.alpha)
-        newton = _solve_basis(qp, state.basis, -state.gradient[state.basis], 0)
+        newton = _solve_basis(
+            qp, state.basis, -state.gradient[state.basis], np.zeros(len(qp.equalities), dtype=int)
+        )
         length = _step_length(qp, state, state.basis, newton, fmpq(1))
         state = _moved(qp, state, state.basis, newton * length)
         if length == 1:
@@ -95,24 +96,23 @@ def _is_off_minimum(qp: BoxQP, state: _State) -> bool:
 
 
 def _anchored(qp: BoxQP, state: _State) -> _State:
-    """With an equality, some variable must make up for the one that enters.
+    """In each group, some variable must make up for the one that enters.
 
     If none is inside its bounds, take the one whose signed value most wants to rise.
     Whichever enters then wants its own to fall, so the pair can move.
     """
-    if state.basis or qp.signs is None:
-        return state
-    can_rise = np.flatnonzero(np.where(qp.signs > 0, _below_cap(qp, state), state.alpha > 0))
-    if len(can_rise) == 0:
-        return state
-    keenest = can_rise[np.argmin(state.gradient[can_rise] * qp.signs[can_rise])]
-    return replace(state, basis=[int(keenest)])
+    for signs in qp.equalities:
+        if signs[state.basis].any():
+            continue
+        may_rise = np.where(signs > 0, _below_cap(qp, state), state.alpha > 0)
+        if len(rising := np.flatnonzero(may_rise & (signs != 0))):
+            keenest = rising[np.argmin(state.gradient[rising] * signs[rising])]
+            state = replace(state, basis=[*state.basis, int(keenest)])
+    return state
 
 
 def _steepest(qp: BoxQP, state: _State) -> tuple[int, int] | None:
     """The variable outside the basis that lowers the objective fastest, and its direction ±1."""
-    if qp.signs is not None and not state.basis:
-        return None  # no signed value can rise, so this is the only feasible point
     slopes = _slopes(qp, state)
     gains = np.where(np.where(slopes < 0, _below_cap(qp, state), state.alpha > 0), abs(slopes), 0)
     gains[state.basis] = 0
@@ -121,11 +121,15 @@ def _steepest(qp: BoxQP, state: _State) -> tuple[int, int] | None:
 
 
 def _slopes(qp: BoxQP, state: _State) -> Array:
-    """The gradient plus b·signs, with the multiplier b that makes a basic slope 0."""
-    if qp.signs is None:
-        return state.gradient
-    anchor = state.basis[0]
-    return np.asarray(state.gradient - qp.signs * (state.gradient[anchor] * int(qp.signs[anchor])))
+    """The gradient plus b·signs, with each group's multiplier b that makes a basic slope 0."""
+    slopes = state.gradient.copy()
+    for signs in qp.equalities:
+        members, anchor = signs != 0, next((i for i in state.basis if signs[i]), None)
+        if anchor is None:  # no signed value can rise, so the group has no other feasible point
+            slopes[members] = fmpq(0)
+        else:
+            slopes[members] -= signs[members] * (state.gradient[anchor] * int(signs[anchor]))
+    return slopes
 
 
 def _noise(qp: BoxQP, state: _State) -> fmpq:
@@ -140,23 +144,27 @@ def _below_cap(qp: BoxQP, state: _State) -> Array:
 def _edge(qp: BoxQP, state: _State, entering: int, sense: int) -> tuple[list[int], Array]:
     """The direction that moves `entering` by `sense` and keeps the basis at its minimum."""
     pull = -sense * qp.columns([entering])[state.basis, 0]
-    balance = 0 if qp.signs is None else -sense * int(qp.signs[entering])
+    balance = -sense * qp.equalities[:, entering]
     following = _solve_basis(qp, state.basis, pull, balance).tolist() if state.basis else []
     return [*state.basis, entering], objects([*following, fmpq(sense)])
 
 
-def _solve_basis(qp: BoxQP, basis: list[int], right: Array, balance: int) -> Array:
-    """The d with Q_BB·d + b·signs_B = right for some b, and signs_B·d = balance."""
-    rows, column = qp.columns(basis)[basis].tolist(), [[value] for value in right]
-    if qp.signs is not None:
-        signs = qp.signs[basis].tolist()
-        rows = [[*row, sign] for row, sign in zip(rows, signs, strict=True)] + [[*signs, 0]]
-        column.append([balance])
+def _solve_basis(qp: BoxQP, basis: list[int], right: Array, balance: Array) -> Array:
+    """The d with Q_BB·d + E_Bᵀb = right for some b, and E_B·d = balance."""
+    present = qp.equalities[:, basis].any(axis=1)
+    equalities, balance = qp.equalities[present][:, basis], balance[present]
+    corner = np.zeros((len(balance), len(balance)), dtype=int)
+    rows = np.block([[qp.columns(basis)[basis], equalities.T], [equalities, corner]]).tolist()
+    column = [[value] for value in [*right, *balance.tolist()]]
     if qp.bits is None:
         return objects(fmpq_mat(rows).solve(fmpq_mat(column)).entries()[: len(basis)])
     with working_precision(_working_bits(qp.bits)):
         solution = arb_mat(rows).solve(arb_mat(column), algorithm="approx")
-    return objects(map(midpoint, solution.entries()[: len(basis)]))
+    direction = objects(map(midpoint, solution.entries()[: len(basis)]))
+    for signs, wanted in zip(equalities, balance.tolist(), strict=True):
+        anchor = int(np.argmax(signs != 0))  # rounding must not push an anchor off its bound
+        direction[anchor] += (wanted - direction @ signs) * int(signs[anchor])
+    return direction
 
 
 def _step_length(

@@ -1,9 +1,6 @@
-"""The one QP behind every formulation, over the rationals.
+"""The dual of a `Program` over the rationals.
 
-    minimise ½αᵀQα + pᵀα   subject to   0 ≤ α ≤ caps   and, if there are signs, Σ signs·α fixed
-
-A penalised bias is the kernel K + 1 without the equality. Squared hinge is a hard margin with
-1/(2C_i) added to Q_ii.
+minimise ½αᵀQα + pᵀα   subject to   0 ≤ α ≤ caps,   with Σ sign·α fixed in each group
 """
 
 from collections.abc import Callable, Sequence
@@ -15,10 +12,14 @@ import numpy as np
 from flint import arb, fmpq, fmpq_mat, fmpz, fmpz_mat
 
 from svmref.arithmetic.balls import working_precision
-from svmref.arithmetic.rationals import Array, is_infinite, objects, rational, to_fmpq
+from svmref.arithmetic.deadline import require_time
+from svmref.arithmetic.rationals import Array, fmpq_array, is_infinite, objects, to_fmpq
 from svmref.kernels.pairs import BallPairs, DiagonalPairs, ExactPairs
 from svmref.kernels.points import take
-from svmref.problems.problem import Problem
+from svmref.problems.program import Program
+
+_BLOCK_ENTRIES = 40_000
+"""So many entries of Q take a fraction of a second, between two looks at the clock."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +28,7 @@ class BoxQP:
 
     Attributes:
         caps: each an fmpq, or None for no upper bound.
+        equalities: a row for each group, with the signs of its terms and 0 elsewhere.
         bits: None where Q is exact. Otherwise Q was rounded to so many bits and made definite.
         noise: in that case, the size of one rounding error in Q.
     """
@@ -34,7 +36,7 @@ class BoxQP:
     compute_columns: Callable[[Array], Array]
     linear: Array
     caps: Sequence[fmpq | None]
-    signs: Array | None
+    equalities: Array
     bits: int | None = None
     noise: fmpq = field(default_factory=fmpq)
     _columns: dict[int, Array] = field(default_factory=dict)
@@ -59,8 +61,11 @@ class BoxQP:
 
     def _compute(self, indices: Sequence[int]) -> None:
         missing = [j for j in indices if j not in self._columns]
-        if missing:
-            for j, column in zip(missing, self.compute_columns(np.array(missing)).T, strict=True):
+        width = 1 + _BLOCK_ENTRIES // len(self.linear)
+        for start in range(0, len(missing), width):
+            require_time()
+            block = missing[start : start + width]
+            for j, column in zip(block, self.compute_columns(np.array(block)).T, strict=True):
                 self._columns[j] = column
                 self._whole_columns[j] = fmpq_mat([column.tolist()]).numer_denom()
 
@@ -70,26 +75,26 @@ class BoxQP:
         return value > 0 and (cap is None or value < cap)
 
 
-def dual_qp(problem: Problem, bits: int | None = None) -> BoxQP:
-    """The dual of `problem`: exact, or with its kernel rounded to `bits` bits."""
-    noise = fmpq(0) if bits is None else _largest_diagonal(problem) / 2**bits
+def dual_qp(program: Program, bits: int | None = None) -> BoxQP:
+    """The dual of `program`: exact, or with its kernel rounded to `bits` bits."""
+    noise = fmpq(0) if bits is None else _largest_diagonal(program) / 2**bits
     # Rounding each entry moves an eigenvalue by at most n·noise, so this ridge keeps Q definite.
-    ridge = objects(_loss_ridge(problem, row) + 2 * problem.n * noise for row in range(problem.n))
+    ridge = objects([2 * len(program) * noise] * len(program))
+    soft, signs = program.is_soft, program.signs
+    ridge[soft] += to_fmpq(program.loss.curvature) / fmpq_array(program.costs[soft])
 
     def compute_columns(indices: Array) -> Array:
-        pairs = ExactPairs(problem.points, take(problem.points, indices))
-        gram = _kernel_values(problem, pairs, bits, noise)
-        if problem.bias == "penalized":
-            gram = gram + 1
-        columns = np.where(problem.y[:, None] == problem.y[indices], gram, -gram)
+        pairs = ExactPairs(program.points, take(program.points, program.rows[indices]))
+        gram = _kernel_values(program, pairs, bits, noise)[program.rows] + program.constant
+        columns = np.where(signs[:, None] == signs[indices], gram, -gram)
         columns[indices, np.arange(len(indices))] += ridge[indices]
         return columns
 
     return BoxQP(
         compute_columns,
-        linear=objects([fmpq(-1)] * problem.n),
-        caps=[None if is_infinite(cap) else to_fmpq(cap) for cap in problem.caps.tolist()],
-        signs=problem.y if problem.bias == "free" else None,
+        linear=-fmpq_array(program.targets),
+        caps=[None if is_infinite(cap) else to_fmpq(cap) for cap in program.caps.tolist()],
+        equalities=program.members * signs,
         bits=bits,
         noise=noise,
     )
@@ -101,26 +106,19 @@ def midpoint(ball: arb) -> fmpq:
     return fmpq(mantissa) * fmpq(2) ** int(exponent)
 
 
-def _loss_ridge(problem: Problem, row: int) -> fmpq:
-    cost = problem.costs[row]
-    if problem.loss == "hinge" or cost == 0 or is_infinite(cost):
-        return fmpq(0)
-    return 1 / to_fmpq(2 * rational(cost))
-
-
-def _largest_diagonal(problem: Problem) -> fmpq:
+def _largest_diagonal(program: Program) -> fmpq:
     """A power of two near the largest entry of Q."""
-    largest = problem.kernel.evaluate(DiagonalPairs(problem.points)).max()
-    largest = max(largest, fmpq(int(problem.bias == "penalized"))) or fmpq(1)
+    largest = program.kernel.evaluate(DiagonalPairs(program.points)).max()
+    largest = max(largest, fmpq(program.constant)) or fmpq(1)
     return fmpq(2) ** int(largest.p.bit_length() - largest.q.bit_length())
 
 
-def _kernel_values(problem: Problem, pairs: ExactPairs, bits: int | None, noise: fmpq) -> Array:
+def _kernel_values(program: Program, pairs: ExactPairs, bits: int | None, noise: fmpq) -> Array:
     """The kernel's values: exact, or as whole multiples of `noise`."""
     if bits is None:
-        return problem.kernel.evaluate(pairs)
+        return program.kernel.evaluate(pairs)
     with working_precision(bits + 32):
-        units = problem.kernel.evaluate(BallPairs(pairs)) / arb(noise) + arb(0.5)
+        units = program.kernel.evaluate(BallPairs(pairs)) / arb(noise) + arb(0.5)
         return objects(
             (unit.mid().floor().unique_fmpz() * noise for unit in units.flat), units.shape
         )

@@ -11,19 +11,20 @@ from flint import arb, fmpq
 
 from svmref.arithmetic.balls import Arithmetic, ball_bounds, working_precision
 from svmref.arithmetic.bounds import Bounds
+from svmref.arithmetic.deadline import require_time
 from svmref.arithmetic.interval import square_root
 from svmref.arithmetic.rationals import Array, float_array, fmpq_array, objects, rational, to_fmpq
 from svmref.errors import Undecided
 from svmref.kernels import Kernel, Linear
 from svmref.kernels.pairs import BallPairs, DiagonalPairs, ExactPairs
-from svmref.kernels.points import Points, count, row_keys, take
+from svmref.kernels.points import Points, as_points, count, row_keys, take
 from svmref.kernels.products import matrix_product, products_with, weighted_sum
-from svmref.problems.problem import Problem
+from svmref.problems.program import Program
 from svmref.verify.floats.scores import float_diagonal, float_scores
 
 MAX_PRECISE_PAIRS = 50_000_000
 """The most kernel values that one call computes in rationals or balls: some minutes of work."""
-_BLOCK_PAIRS = 100_000
+_BLOCK_PAIRS = 40_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,8 +76,9 @@ class Expansion:
 
     def _blocks(self, points: Points) -> Iterator[ExactPairs]:
         rows = np.arange(count(points))
-        height = max(_BLOCK_PAIRS // len(self.coefficients), 64)
+        height = max(_BLOCK_PAIRS // len(self.coefficients), 16)
         for start in range(0, len(rows), height):
+            require_time()
             yield ExactPairs(take(points, rows[start : start + height]), self.centres)
 
     def _merged(self) -> "Expansion":
@@ -89,11 +91,16 @@ class Expansion:
         return Expansion(self.kernel, take(self.centres, kept), totals[kept])
 
 
-def expansion_of(problem: Problem, alpha: Array) -> Expansion:
-    """w(α) = Σ α_i y_i φ(x_i)."""
+def expansion_of(program: Program, alpha: Array) -> Expansion:
+    """w(α) = Σ α_k·sign_k·φ(x_row_k)."""
     support = np.flatnonzero(alpha)
-    signed = np.where(problem.y[support] > 0, alpha[support], -alpha[support])
-    return Expansion(problem.kernel, take(problem.points, support), signed)
+    centres = take(program.points, program.rows[support])
+    return Expansion(program.kernel, centres, program.signed(alpha)[support])
+
+
+def expansion_from(w: Array, like: Points) -> Expansion:
+    """A weight vector is itself a point of the linear kernel."""
+    return Expansion(Linear(), as_points(Linear(), w[None, :], "w", like=like), np.ones(1))
 
 
 def widened(scores: Bounds, kernel: Kernel, points: Points, radius: Fraction) -> Bounds:

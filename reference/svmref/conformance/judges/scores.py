@@ -7,6 +7,7 @@ import numpy as np
 
 from svmref.arithmetic.balls import BALLS, FLOATS
 from svmref.arithmetic.rationals import Array, nearest_float
+from svmref.errors import InvalidCertificate
 from svmref.judge.answer import read_model
 from svmref.judge.verdict import Verdict
 from svmref.kernels import Kernel
@@ -14,8 +15,7 @@ from svmref.kernels.points import as_points
 from svmref.problems.candidate import Candidate
 from svmref.problems.problem import Problem
 from svmref.solvers.repair import feasible_floats
-from svmref.verify.duality import duality_gap, imbalance
-from svmref.verify.scores import expansion_of
+from svmref.verify.enclosure import enclose, scored_point
 
 
 def scores_of(
@@ -43,10 +43,12 @@ def distance_to_optimum(
         return 0.0
     model = read_model(problem, candidate, "kkt", precision)
     assert model.alpha is not None
-    alpha = feasible_floats(problem, model.alpha)
-    b = imbalance(problem, alpha) if problem.bias == "penalized" else model.b
-    scores = expansion_of(problem, alpha).scores(problem.points, BALLS) + b
-    return math.sqrt(2 * nearest_float(duality_gap(problem, alpha, scores.signed(problem.y))))
+    alpha = feasible_floats(problem.program, model.alpha)
+    b = problem.program.penalised_bias(alpha) if problem.bias == "penalized" else model.b
+    try:
+        return nearest_float(enclose(scored_point(problem.program, alpha, BALLS), b).radius)
+    except InvalidCertificate:
+        return math.inf
 
 
 def distances(kernel: Kernel, Z: Any, X: Any) -> Array:

@@ -1,6 +1,7 @@
 """Certificate files: self-contained, versioned and exact. Reading one verifies nothing."""
 
 import json
+from fractions import Fraction
 from typing import Any
 
 from svmref.arithmetic.balls import Arithmetic
@@ -12,13 +13,21 @@ from svmref.formats.certificates.number_codec import (
     numbers_from_json,
     numbers_to_json,
 )
-from svmref.formats.certificates.problem_codec import problem_from_json, problem_to_json
+from svmref.formats.certificates.problem_codec import (
+    formulation_from_json,
+    formulation_to_json,
+    problem_from_json,
+    problem_to_json,
+)
 from svmref.formats.strict_json import Node, number_text, parse_json
 from svmref.formats.text import MAX_FILE_BYTES, FilePath, read_text, reading
 from svmref.problems.certificates import Certificate, OptimumCertificate, OverlapCertificate
+from svmref.problems.formulation import Formulation
+from svmref.problems.problem import Problem
 
 FORMAT = "svmref-certificate"
-VERSION = 1
+VERSIONS = (1, 2)
+"""Version 1 holds C-SVC without a primal point of its own. It is written wherever it suffices."""
 
 _COMMON_KEYS = ("format", "version", "claim", "problem")
 
@@ -42,8 +51,10 @@ def certificate_text(certificate: Certificate) -> str:
         claim, evidence = "not_separable", {"weights": numbers_to_json(certificate.weights)}
     else:
         claim, evidence = "optimum", _optimum_to_json(certificate)
-    head = {"format": FORMAT, "version": VERSION, "claim": claim}
-    text = _indented(head | {"problem": problem_to_json(certificate.problem)} | evidence) + "\n"
+    version = 1 if isinstance(certificate.problem, Problem) and "w" not in evidence else 2
+    problem = (problem_to_json if version == 1 else formulation_to_json)(certificate.problem)
+    head = {"format": FORMAT, "version": version, "claim": claim, "problem": problem}
+    text = _indented(head | evidence) + "\n"
     if len(text) > MAX_FILE_BYTES:
         raise InputError(f"the certificate is larger than the limit of {MAX_FILE_BYTES:,} bytes")
     return text
@@ -54,10 +65,11 @@ def parse_certificate(text: str | bytes) -> Certificate:
     root = parse_json(text)
     if not isinstance(root.value, dict) or root.value.get("format") != FORMAT:
         raise InputError(f'it is not a certificate: "format": "{FORMAT}" is missing')
-    if (version := root["version"].integer()) != VERSION:
-        raise InputError(f"the certificate has version {version}; this svmref reads {VERSION}")
-    if root["claim"].choice(("optimum", "not_separable")) == "optimum":
-        return _optimum_from_json(root)
+    if (version := root["version"].integer()) not in VERSIONS:
+        raise InputError(f"the certificate has version {version}; this svmref reads 1 and 2")
+    claims = ("optimum", "not_separable") if version == 1 else ("optimum",)
+    if root["claim"].choice(claims) == "optimum":
+        return _optimum_from_json(root, version)
     root.allow_keys(*_COMMON_KEYS, "weights")
     return OverlapCertificate(
         problem_from_json(root["problem"]), numbers_from_json(root["weights"])
@@ -66,28 +78,38 @@ def parse_certificate(text: str | bytes) -> Certificate:
 
 def _optimum_to_json(certificate: OptimumCertificate) -> dict[str, Any]:
     arithmetic, objective = certificate.arithmetic, certificate.objective
+    has_spread = certificate.spread or _has_two_groups(certificate.problem)
     return {
         "arithmetic": arithmetic.kind,
         **({"bits": arithmetic.bits} if arithmetic.kind == "balls" else {}),
         "alpha": numbers_to_json(certificate.alpha),
         "b": number_text(certificate.b),
+        **({"spread": number_text(certificate.spread)} if has_spread else {}),
+        **({} if certificate.w is None else {"w": numbers_to_json(certificate.w)}),
         "objective": {"lo": number_text(objective.lo), "hi": number_text(objective.hi)},
     }
 
 
-def _optimum_from_json(root: Node) -> OptimumCertificate:
+def _optimum_from_json(root: Node, version: int) -> OptimumCertificate:
     kind: Any = root["arithmetic"].choice(("exact", "floats", "balls"))
     bits = ["bits"] if kind == "balls" else []
-    root.allow_keys(*_COMMON_KEYS, "arithmetic", *bits, "alpha", "b", "objective")
     arithmetic = Arithmetic(kind, root["bits"].integer() if bits else 0)
-    problem = problem_from_json(root["problem"])
+    problem = (problem_from_json if version == 1 else formulation_from_json)(root["problem"])
+    more = ["spread"] * _has_two_groups(problem) + ["w"] * (version > 1)
+    root.allow_keys(*_COMMON_KEYS, "arithmetic", *bits, "alpha", "b", *more, "objective")
+    spread = root["spread"].rational() if "spread" in more else Fraction(0)
+    w = numbers_from_json(root["w"]) if "w" in root.value else None
     alpha, b = numbers_from_json(root["alpha"]), root["b"].rational()
     root["objective"].allow_keys("lo", "hi")
     lo = root["objective"]["lo"].rational()
     hi = number_from_json(root["objective"]["hi"], allow_inf=True)
     if lo > hi:
         raise InvalidCertificate("the claimed objective is empty: its lo is above its hi")
-    return OptimumCertificate(problem, alpha, b, Interval(lo, hi), arithmetic)
+    return OptimumCertificate(problem, alpha, b, Interval(lo, hi), arithmetic, spread, w)
+
+
+def _has_two_groups(problem: Formulation) -> bool:
+    return len(problem.program.totals) == 2
 
 
 def _indented(members: dict[str, Any], indent: str = "") -> str:

@@ -93,7 +93,7 @@ def drift(problem: Problem, printing: Printing, alpha: Array) -> float:
     if printing.rows is None:
         return 0.0
     changed = np.asarray(abs(printing.rows - problem.points).sum(axis=1)).ravel() > 0
-    moved = expansion_of(problem, np.where(changed, alpha, 0.0))
+    moved = expansion_of(problem.program, np.where(changed, alpha, 0.0))
     printed = take(printing.rows, np.flatnonzero(changed & (alpha != 0)))
     return score_difference(moved, Expansion(problem.kernel, printed, moved.coefficients), problem)
 
@@ -116,7 +116,7 @@ def confusion(problem: Problem, printing: Printing, alpha: Array) -> float:
     if not groups:
         return 0.0
     with suppress(OverflowError), np.errstate(all="ignore"):
-        scores = expansion_of(problem, alpha).scores(problem.points, FLOATS)
+        scores = expansion_of(problem.program, alpha).scores(problem.points, FLOATS)
         within = max(scores.hi[group].max() - scores.lo[group].min() for group in groups)
         ranges = (alpha[group].sum() * _largest_range(problem, group) for group in groups)
         return float(np.nan_to_num(within + 2 * sum(ranges), nan=math.inf))

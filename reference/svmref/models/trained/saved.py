@@ -136,7 +136,7 @@ def _header_slack(
 ) -> float:
     """rho's rounding, plus twice the effect of each kernel constant that is the file's."""
     slack = float(printing_error(np.array([b]), digits)[0])
-    trained = expansion_of(problem, alpha)
+    trained = expansion_of(problem.program, alpha)
     for name in sorted({"gamma", "coef0"} & set(model.parameters)):
         value = model.parameters[name]
         step = float(printing_error(np.array([value]), digits)[0])

@@ -1,4 +1,4 @@
-"""The dual problem in floats, in the signed variables β = yα."""
+"""The dual problem in floats, in the signed variables β = sign·α."""
 
 from dataclasses import dataclass
 from typing import Generic, TypeVar
@@ -15,10 +15,10 @@ AnyGram = TypeVar("AnyGram", bound=Gram, covariant=True)
 
 @dataclass(frozen=True, eq=False)
 class Dual(Generic[AnyGram]):
-    """Minimise ½βᵀ(K + diag(ridge))β − targetᵀβ over lower ≤ β ≤ upper, with Σβ = total.
+    """Minimise ½βᵀ(K + diag(ridge))β − targetᵀβ over lower ≤ β ≤ upper, with members·β = totals.
 
-    One bound of each row is 0. `total` is None where there is no equality. With g the gradient
-    and b the equality's multiplier, g + b is f(x) − y: it is 0 on the free rows of an optimum.
+    One bound of each row is 0, and `members` has a row of marks for each group. With g the
+    gradient and b the multiplier of a row's group, g + b is 0 on the free rows of an optimum.
     """
 
     gram: AnyGram
@@ -26,7 +26,8 @@ class Dual(Generic[AnyGram]):
     target: Array
     lower: Array
     upper: Array
-    total: float | None
+    members: Array
+    totals: Array
 
     def times(self, vector: Array) -> Array:
         return np.asarray(self.gram.times(vector) + self.ridge * vector)
@@ -41,15 +42,24 @@ class Dual(Generic[AnyGram]):
     def is_free(self, beta: Array) -> Array:
         return np.asarray((self.lower < beta) & (beta < self.upper))
 
+    def unit(self, beta: Array, gradient: Array) -> float:
+        """The size of a margin, against which a violation is large or small: 1 in C-SVC."""
+        size, reward = np.abs(beta).sum(), beta @ self.target
+        if size == 0:
+            return float(np.abs(self.target).max())
+        return float((abs(reward) or abs(beta @ gradient)) / size)
+
     def residuals(self, beta: Array, gradient: Array, free: Array) -> Array:
-        """g + b, with the b that suits the free rows, or else lies between the two worst rows."""
-        if self.total is None:
-            return gradient
-        if free.any():
-            return np.asarray(gradient - np.median(gradient[free]))
-        rising, falling = gradient[beta < self.upper], gradient[beta > self.lower]
-        ends = [*np.sort(rising)[:1], *np.sort(falling)[-1:]]
-        return np.asarray(gradient - np.mean(ends))
+        """g + b, with the b that suits a group's free rows, or lies between its two worst rows."""
+        residuals = gradient.copy()
+        for members in self.members:
+            deciding = gradient[members & free]
+            if len(deciding) == 0:
+                rising = np.sort(gradient[members & (beta < self.upper)])
+                falling = np.sort(gradient[members & (beta > self.lower)])
+                deciding = np.append(rising[:1], falling[-1:])
+            residuals[members] -= np.median(deciding)
+        return residuals
 
     def violations(self, beta: Array, residuals: Array) -> Array:
         """By how much each row breaks its KKT condition. Negative for a bound that holds firmly."""
@@ -63,7 +73,11 @@ class Dual(Generic[AnyGram]):
         reach = np.fmin(np.abs(residuals) / self.ridge, 1 / EPSILON)  # a ridge limits each move
         by_rows = np.abs(residuals) @ np.minimum(room, reach)
         worst = max(self.violations(beta, residuals).max(), 0)
-        return float(by_rows if worst > 0.5 else min(by_rows, 2 * worst * size))
+        return float(min(by_rows, 2 * worst * size) if self._may_stretch(worst) else by_rows)
+
+    def _may_stretch(self, worst: float) -> bool:
+        """Stretching w raises every margin only if all of them are positive."""
+        return bool(2 * worst <= (self.target * np.sign(self.lower + self.upper)).min())
 
     def is_settled(self, beta: Array, gradient: Array) -> bool:
         """Whether the violations that are left are mere rounding."""
@@ -81,19 +95,30 @@ class Dual(Generic[AnyGram]):
         matrix[np.diag_indices_from(matrix)] += self.ridge[rows]
         gram = DenseGram(matrix)
         target = gram.times(beta[rows]) - gradient[rows]
-        total = None if self.total is None else self.total - beta.sum() + beta[rows].sum()
-        return Dual(gram, np.zeros(len(rows)), target, self.lower[rows], self.upper[rows], total)
+        members = self.members[:, rows]
+        totals = self.totals - self.members @ beta + members @ beta[rows]
+        present = members.any(axis=1)
+        box = self.lower[rows], self.upper[rows]
+        return Dual(gram, np.zeros(len(rows)), target, *box, members[present], totals[present])
+
+    def start(self) -> Array:
+        """A feasible β with few rows off 0: those of the highest targets fill each total."""
+        beta = np.zeros(len(self.target))
+        for members, total in zip(self.members, self.totals, strict=True):
+            sign = np.sign(total)
+            rows = np.flatnonzero(members)[np.argsort(-sign * self.target[members], kind="stable")]
+            room = np.minimum((self.upper if total > 0 else -self.lower)[rows], abs(total))
+            beta[rows] = sign * (abs(total) - (np.cumsum(room) - room)).clip(0, room)
+        return beta
 
     def balanced(self, beta: Array) -> Array:
-        """A point of the box near `beta` with the right sum. Free variables move first."""
-        if self.total is None:
-            return beta
-        for movable in (self.is_free(beta), True):
-            excess = beta.sum() - self.total
-            room = movable * np.minimum(
-                beta - self.lower if excess > 0 else self.upper - beta, np.abs(beta) + abs(excess)
-            )
-            if abs(excess) > 4 * EPSILON * np.abs(beta).sum() and room.any():
-                moved = beta - room * np.clip(excess / room.sum(), -1, 1)
-                beta = moved.clip(self.lower, self.upper)
+        """A point of the box near `beta` with the right sums. Free variables move first."""
+        for members, total in zip(self.members, self.totals, strict=True):
+            for movable in (members & self.is_free(beta), members):
+                excess = beta[members].sum() - total
+                room = beta - self.lower if excess > 0 else self.upper - beta
+                room = movable * np.minimum(room, np.abs(beta) + abs(excess))
+                if abs(excess) > 4 * EPSILON * np.abs(beta).sum() and room.any():
+                    moved = beta - room * np.clip(excess / room.sum(), -1, 1)
+                    beta = moved.clip(self.lower, self.upper)
         return beta

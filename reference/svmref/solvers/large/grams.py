@@ -16,6 +16,8 @@ Solve = Callable[[Array], Array]
 """Applies an inverse to the columns of a matrix."""
 
 _ROWS_PER_BLOCK = 2048
+_NEGLIGIBLE, _TOLERABLE = 1e-11, 1e-4
+"""The share of K's diagonal at which a low-rank factor is complete, and still of use."""
 
 
 class Gram(Protocol):
@@ -92,6 +94,41 @@ class FactoredGram:
             inner += dense(scaled.T @ scaled)
         inner_inverse = _cholesky_inverse(inner, np.ones(width))
         return lambda r: weights * (r - factor @ inner_inverse(factor.T @ (weights * r)))
+
+
+@dataclass(frozen=True, eq=False)
+class GatheredGram:
+    """K[places][:, places], for terms that share points. Each point's values are computed once."""
+
+    inner: Gram
+    places: Array
+
+    @cached_property
+    def diagonal(self) -> Array:
+        return np.asarray(self.inner.diagonal[self.places])
+
+    def times(self, vector: Array) -> Array:
+        return np.asarray(self.inner.times(np.bincount(self.places, vector))[self.places])
+
+    def block(self, rows: Array, columns: Array) -> Array:
+        return self.inner.block(self.places[rows], self.places[columns])
+
+    def keep(self, rows: Array) -> None:
+        self.inner.keep(self.places[rows])
+
+
+def low_rank_factor(gram: Gram, max_rank: int) -> Array | None:
+    """F with K ≈ FFᵀ, by pivoted Cholesky; None if `max_rank` columns leave too much out."""
+    remainder, everyone = gram.diagonal.copy(), np.arange(len(gram.diagonal))
+    columns = np.zeros((max_rank, len(everyone)))
+    for rank in range(max_rank):
+        pivot = int(remainder.argmax())
+        if not remainder[pivot] > _NEGLIGIBLE * gram.diagonal.max():
+            return columns[:rank].T.copy()
+        row = gram.block(np.array([pivot]), everyone)[0]
+        columns[rank] = (row - columns[:rank, pivot] @ columns[:rank]) / remainder[pivot] ** 0.5
+        remainder -= columns[rank] ** 2
+    return columns.T.copy() if remainder.sum() <= _TOLERABLE * gram.diagonal.sum() else None
 
 
 def with_constant(factor: Any, constant: float) -> Any:

@@ -32,7 +32,7 @@ def interior_point(dual: Solvable, rtol: float, report: Callable[[Array], None])
     for a smaller μ. It stops at a relative gap of `rtol`, or when it no longer gets anywhere.
     """
     bounds = _finite_bounds(dual)
-    beta, b = _centre(dual), 0.0
+    beta, b = _centre(dual), np.zeros(len(dual.totals))
     slack = bounds.sign * (beta[bounds.row] - bounds.bound)
     gradient = dual.gradient(beta)
     price = np.maximum(bounds.sign * gradient[bounds.row], 0) + np.abs(gradient).mean() + 1
@@ -40,7 +40,7 @@ def interior_point(dual: Solvable, rtol: float, report: Callable[[Array], None])
     least_gap, idle, infeasibility = np.inf, 0, 1.0
     for _ in range(_MAX_STEPS):
         report(beta)
-        direction = _newton_system(dual, bounds, beta, gradient + b, slack, price)
+        direction = _newton_system(dual, bounds, beta, gradient + b @ dual.members, slack, price)
         _, _, slack_move, price_move = direction(np.zeros(len(slack)))
         length = _longest_step(slack, slack_move, price, price_move)
         gap, reachable = (
@@ -79,16 +79,16 @@ def _centre(dual: Solvable) -> Array:
 
 def _newton_system(
     dual: Solvable, bounds: _Bounds, beta: Array, residuals: Array, slack: Array, price: Array
-) -> Callable[[Array], tuple[Array, float, Array, Array]]:
+) -> Callable[[Array], tuple[Array, Array, Array, Array]]:
     """Map the wanted products s·z to the moves of β, b, s and z."""
     inverse = damped_inverse(dual, np.arange(len(beta)), bounds.onto_rows(price / slack))
-    per_b = inverse(np.ones((len(beta), 1)))[:, 0]
+    per_b = inverse(dual.members.T * 1.0)
 
-    def direction(aim: Array) -> tuple[Array, float, Array, Array]:
+    def direction(aim: Array) -> tuple[Array, Array, Array, Array]:
         pull = bounds.onto_rows(bounds.sign * aim / slack) - residuals
         move = inverse(pull[:, None])[:, 0]
-        b_move = 0.0 if dual.total is None else (move.sum() + beta.sum() - dual.total) / per_b.sum()
-        move -= b_move * per_b
+        b_move = np.linalg.solve(dual.members @ per_b, dual.members @ (beta + move) - dual.totals)
+        move -= per_b @ b_move
         slack_move = bounds.sign * move[bounds.row]
         return move, b_move, slack_move, (aim - price * slack_move) / slack - price
 

@@ -20,7 +20,6 @@ CACHE_ENTRIES = 2**26
 
 _WHOLE_ENTRIES = 2**24
 _TILE_ROWS, _TILE_COLUMNS = 64, 768
-_NEGLIGIBLE, _TOLERABLE = 1e-11, 1e-4
 
 Values = Callable[[Array, Any], Array]
 
@@ -65,22 +64,9 @@ class KernelRows:
             block[missing[part], span] = tile
         return block
 
-    def low_rank_factor(self, max_rank: int) -> Array | None:
-        """F with K ≈ FFᵀ, by pivoted Cholesky; None if `max_rank` columns leave too much out."""
-        remainder, everyone = self.diagonal.copy(), np.arange(len(self.diagonal))
-        columns = np.zeros((max_rank, len(everyone)))
-        for rank in range(max_rank):
-            pivot = int(remainder.argmax())
-            if not remainder[pivot] > _NEGLIGIBLE * self.diagonal.max():
-                return columns[:rank].T.copy()
-            row = self.block(np.array([pivot]), everyone)[0]
-            columns[rank] = (row - columns[:rank, pivot] @ columns[:rank]) / remainder[pivot] ** 0.5
-            remainder -= columns[rank] ** 2
-        return columns.T.copy() if remainder.sum() <= _TOLERABLE * self.diagonal.sum() else None
-
     def _store(self, rows: Array) -> None:
         """Cache as many of `rows` as fit, in place of rows that are no longer wanted."""
-        rows = rows[self._slot[rows] < 0]
+        rows = np.unique(rows[self._slot[rows] < 0])
         vacant = np.ones(len(self._cache), dtype=bool)
         vacant[self._slot[self._wanted & (self._slot >= 0)]] = False
         slots = np.flatnonzero(vacant)[: len(rows)]

@@ -51,7 +51,7 @@ def polish(dual: Solvable, start: Array, pulse: Callable[[], None]) -> Array | N
                 base = step = None  # frees the old factor before the new one is made
                 base = _Base(free, damped_inverse(dual, np.flatnonzero(free), 0.0))
             step = step or _newton_step(dual, base, free)
-            beta += step(gradient, 0.0 if dual.total is None else dual.total - beta.sum())
+            beta += step(gradient, dual.totals - dual.members @ beta)
             gradient = dual.gradient(beta)
         residuals = dual.residuals(beta, gradient, free)
         previous, error = error, np.abs(residuals[free]).max(initial=0)
@@ -86,28 +86,29 @@ class _Base:
         return bool(changes <= min(self.free.sum() // _REUSE_FRACTION, 2**24 // self.free.sum()))
 
 
-def _newton_step(dual: Solvable, base: _Base, free: Array) -> Callable[[Array, float], Array]:
-    """Map the gradient and the deficit of Σβ to the step that zeroes both on the free rows.
+def _newton_step(dual: Solvable, base: _Base, free: Array) -> Callable[[Array, Array], Array]:
+    """Map the gradient and the deficit of each total to the step that zeroes both on the free rows.
 
     The base system H is bordered by the rows freed since, one constraint for each row fixed
-    since, and the equality. Block elimination of [H B; Bᵀ E] needs only E − BᵀH⁻¹B anew.
+    since, and the equalities. Block elimination of [H B; Bᵀ E] needs only E − BᵀH⁻¹B anew.
     """
     rows, freed = np.flatnonzero(base.free), np.flatnonzero(free & ~base.free)
     fixed = np.flatnonzero(~free[rows])
-    equalities, added = int(dual.total is not None), len(freed)
+    present, added = (dual.members & free).any(axis=1), len(freed)
+    members = dual.members[present]
     units = (np.arange(len(rows))[:, None] == fixed).astype(np.float64)
-    border = np.hstack([dual.gram.block(freed, rows).T, units, np.ones((len(rows), equalities))])
+    border = np.hstack([dual.gram.block(freed, rows).T, units, members[:, rows].T])
     corner = np.zeros((border.shape[1],) * 2)
     corner[:added, :added] = dual.gram.block(freed, freed) + np.diag(dual.ridge[freed])
     corner[np.diag_indices(added)] *= 1 + 10 * _DAMPINGS[0]
-    if equalities:
-        corner[:added, -1] = corner[-1, :added] = 1
+    corner[added + len(fixed) :, :added] = members[:, freed]
+    corner[:added, added + len(fixed) :] = members[:, freed].T
     solved = base.inverse(border)
     schur = corner - border.T @ solved
 
-    def step(gradient: Array, deficit: float) -> Array:
+    def step(gradient: Array, deficit: Array) -> Array:
         inner = base.inverse(-gradient[rows, None])[:, 0]
-        wanted = np.concatenate([-gradient[freed], np.zeros(len(fixed)), [deficit] * equalities])
+        wanted = np.concatenate([-gradient[freed], np.zeros(len(fixed)), deficit[present]])
         outer = np.linalg.solve(schur, wanted - inner @ border)
         move = np.zeros(len(gradient))
         move[rows], move[freed] = inner - solved @ outer, outer[:added]

@@ -1,4 +1,4 @@
-"""The rows that a search runs on, and the way back to the problem's own rows."""
+"""The rows that a search runs on, and the way back to the program's own terms."""
 
 from collections.abc import Hashable
 from dataclasses import dataclass
@@ -7,52 +7,60 @@ import numpy as np
 
 from svmref.arithmetic.rationals import Array, float_array
 from svmref.kernels import Linear
-from svmref.kernels.points import Points, row_keys
-from svmref.problems.problem import Problem
+from svmref.kernels.points import Points, count, row_keys
+from svmref.problems.program import Program
 
 
 @dataclass(frozen=True, eq=False)
 class Twins:
-    """Repeats of a labelled point act as one row with the sum of their C. Rows with C = 0 drop out.
+    """Terms that ask the same of the same point act as one, with the sum of their C.
+
+    Terms with C = 0 drop out. What is left are the rows of the search.
 
     Attributes:
-        rows: one of the problem's rows for each group.
-        costs: the C of each group.
-        group: for each of the problem's rows, its group; any group where C = 0.
-        own_costs: the C of each of the problem's rows.
-        share: for each of the problem's rows, its part of the group's α.
+        terms: one of the program's terms for each row.
+        costs: the C of each row.
+        row: for each of the program's terms, its row; any row where C = 0.
+        own_costs: the C of each of the program's terms.
+        share: for each of the program's terms, its part of the row's α.
     """
 
-    rows: Array
+    terms: Array
     costs: Array
-    group: Array
+    row: Array
     own_costs: Array
     share: Array
 
     def alpha(self, beta: Array) -> Array:
-        """The problem's α. A group at its C puts each member exactly at its own."""
-        size = np.abs(beta)[self.group]
-        return np.where(size == self.costs[self.group], self.own_costs, size * self.share)
+        """The program's α. A row at its C puts each of its terms exactly at its own."""
+        size = np.abs(beta)[self.row]
+        return np.where(size == self.costs[self.row], self.own_costs, size * self.share)
 
 
-def merge_twins(problem: Problem) -> Twins:
-    """Group the rows. Repeats make the free rows' system large and singular.
+def merge_twins(program: Program) -> Twins:
+    """Merge the terms. Repeats make the free rows' system large and singular.
 
     A linear problem is solved through its columns, so there they are not worth looking for.
     """
-    costs, hard = float_array(problem.costs), problem.is_hard
+    costs = float_array(program.costs)
     counted = np.flatnonzero(costs > 0)
-    group = np.zeros(problem.n, dtype=np.intp)
-    if problem.kernel == Linear() or _all_differ(problem.points):
-        group[counted] = np.arange(len(counted))
+    row = np.zeros(len(program), dtype=np.intp)
+    if program.kernel == Linear() or _all_differ(program.points):
+        row[counted] = np.arange(len(counted))
     else:
-        keys = list(zip(row_keys(problem.points), problem.y.tolist(), hard.tolist(), strict=True))
+        points = row_keys(program.points)
+        demands = (program.signs, float_array(program.targets), program.groups, program.is_hard)
+        keys = list(
+            zip(
+                [points[i] for i in program.rows], *(each.tolist() for each in demands), strict=True
+            )
+        )
         numbers: dict[Hashable, int] = {}
-        group[counted] = [numbers.setdefault(keys[row], len(numbers)) for row in counted]
-    rows = counted[np.unique(group[counted], return_index=True)[1]]
+        row[counted] = [numbers.setdefault(keys[term], len(numbers)) for term in counted]
+    terms = counted[np.unique(row[counted], return_index=True)[1]]
     weights = np.where(np.isinf(costs), 1.0, costs)
-    share = weights / np.bincount(group, weights)[group]
-    return Twins(rows, np.bincount(group, costs), group, costs, share)
+    share = weights / np.bincount(row, weights)[row]
+    return Twins(terms, np.bincount(row, costs), row, costs, share)
 
 
 def _all_differ(points: Points) -> bool:
@@ -60,4 +68,4 @@ def _all_differ(points: Points) -> bool:
     if not isinstance(points, np.ndarray) or points.dtype != np.float64:
         return False
     projections = np.einsum("ij,j->i", points, np.sin(1.0 + np.arange(points.shape[1])))
-    return len(np.unique(projections)) == len(points)
+    return len(np.unique(projections)) == count(points)

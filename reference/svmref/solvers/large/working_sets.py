@@ -16,9 +16,13 @@ MAX_WORKING_ROWS = 7000
 """The dense matrix of a working set and its Cholesky factor then take 800 MB."""
 
 _NEWCOMERS = 640
+"""The fixed rows that join a working set: enough to pay for the pass over the kernel after it."""
 _ROUGH = 0.05
+"""While rows outside still violate KKT, a round cuts the worst violation to this share."""
 _NEAR = 0.05
+"""Below this violation, in margins, the free rows hardly change, so rounds solve fully."""
 _SMO_TOLERANCES = (1e-2, 1e-3, 1e-5)
+"""At each of these violations, in margins, Newton's method is tried."""
 
 
 def improve(
@@ -31,24 +35,24 @@ def improve(
     free = dual.is_free(beta)
     residuals = dual.residuals(beta, gradient, free)
     violations = dual.violations(beta, residuals)
-    worst = violations.max()
+    worst, unit = violations.max(), dual.unit(beta, gradient)
     newcomers = max(_NEWCOMERS, int(free.sum()) // 2)
     crowded = free.sum() + _NEWCOMERS > MAX_WORKING_ROWS
     if crowded:
         # Rows that just moved have no violation. Left out, they would trade it back and forth.
         recent = np.argsort(-np.abs(last_move))[: MAX_WORKING_ROWS // 4]
-        rows = _worst(violations, residuals, np.arange(len(beta)), MAX_WORKING_ROWS // 4)
+        rows = _worst(dual, violations, residuals, np.arange(len(beta)), MAX_WORKING_ROWS // 4)
         rows = np.union1d(rows, recent)
     else:
         newcomers = min(newcomers, MAX_WORKING_ROWS - int(free.sum()))
-        fixed = _worst(violations, residuals, np.flatnonzero(~free), newcomers)
+        fixed = _worst(dual, violations, residuals, np.flatnonzero(~free), newcomers)
         rows = np.union1d(np.flatnonzero(free), fixed)
     part = dual.restricted(rows, beta, gradient)
     left_out = np.delete(violations, rows).max(initial=-np.inf)
-    if crowded or (left_out > -worst / 4 and worst > _NEAR):
+    if crowded or (left_out > -worst / 4 and worst > _NEAR * unit):
         solved, done = smo(part, beta[rows], _ROUGH * worst, _smo_budget(len(rows)), pulse)
     else:
-        solved, done = _solve(part, beta[rows], pulse)
+        solved, done = _solve(part, beta[rows], unit, pulse)
     if not done:
         solved = by_interior_point(part, solved, lambda _: pulse())
     moved = beta.copy()
@@ -57,19 +61,22 @@ def improve(
     return moved, gradient + dual.times(moved - beta), not done
 
 
-def _worst(violations: Array, residuals: Array, among: Array, size: int) -> Array:
-    """The worst rows that would rise and as many that would fall, so that their sum can hold."""
-    rising = (violations == -residuals)[among]
-    sides = [side[np.argsort(-violations[side])] for side in (among[rising], among[~rising])]
+def _worst(dual: Dual[Gram], violations: Array, residuals: Array, among: Array, size: int) -> Array:
+    """The worst rows: in each group, as many that would rise as that would fall."""
+    rising, groups = (violations == -residuals)[among], dual.members[:, among]
+    sides = [among[group & way] for group in list(groups) or [True] for way in (rising, ~rising)]
+    sides = [side[np.argsort(-violations[side])] for side in sides]
     ranks = np.concatenate([np.arange(len(side)) for side in sides])
     return np.sort(np.concatenate(sides)[np.argsort(ranks, kind="stable")[:size]])
 
 
-def _solve(part: Dual[DenseGram], start: Array, pulse: Callable[[], None]) -> tuple[Array, bool]:
+def _solve(
+    part: Dual[DenseGram], start: Array, unit: float, pulse: Callable[[], None]
+) -> tuple[Array, bool]:
     """SMO until Newton's method can take over. Tells whether it did."""
     beta = start
     for tolerance in _SMO_TOLERANCES:
-        beta, reached = smo(part, beta, tolerance, _smo_budget(len(start)), pulse)
+        beta, reached = smo(part, beta, tolerance * unit, _smo_budget(len(start)), pulse)
         polished = _polished(part, beta, pulse)
         if polished is not None:
             return polished, True

@@ -1,0 +1,184 @@
+"""The stages of `solve`, cheapest first. Each starts from the guess that the last one left."""
+
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+import numpy as np
+from flint import fmpq
+from scipy import sparse
+
+from svmref.arithmetic.balls import BALLS, EXACT, FLOATS, Arithmetic
+from svmref.arithmetic.rationals import float_array, nearest_float, objects
+from svmref.errors import NotConverged
+from svmref.kernels import Linear
+from svmref.kernels.pairs import DiagonalPairs
+from svmref.kernels.points import row_keys
+from svmref.oracle.certify import not_separable
+from svmref.oracle.goal import weight_may_be_zero
+from svmref.oracle.search import Search
+from svmref.solvers.large import find
+from svmref.solvers.precise import minimise_exactly, minimise_rounded
+from svmref.solvers.qp import dual_hessian, minimise_dual
+from svmref.solvers.repair import feasible_floats, polished, snapped
+
+SMALL_ROWS = 60
+"""Up to here one call of cvxopt is quicker than setting up a search in floats."""
+MAX_ROUNDING_BITS = 16_384
+_BITS_FOR_DOUBTS = 512
+"""An acceptable answer is not worth more bits than this."""
+_FINEST_FLOAT_RTOL = 1e-12
+"""A search in floats cannot estimate a smaller gap."""
+
+
+@dataclass(frozen=True)
+class Stage:
+    """One way to improve a search.
+
+    Attributes:
+        name: for progress reports.
+        applies: whether it can help at all.
+        run: offers its answers to the search, and pauses after each so that it can be stopped.
+    """
+
+    name: str
+    applies: Callable[[Search], bool | np.bool_]
+    run: Callable[[Search], Iterator[object]]
+    is_precise: bool = False
+
+
+def precise_work(search: Search) -> int:
+    """The kernel values that a precise stage needs. The linear kernel goes through w."""
+    program, needed = search.program, float_array(search.alpha) > 0
+    if program.kernel == Linear():
+        needed &= float_array(search.alpha) < float_array(program.caps)
+    return search.problem.n * int(np.count_nonzero(needed))
+
+
+def _refuse_coinciding_rows(search: Search) -> Iterator[object]:
+    """Raise NotSeparable if hard terms ask two things of one point, or a margin of φ = 0.
+
+    For a kernel with a Gaussian in it, nothing else can prevent separation.
+    """
+    program = search.program
+    keys, first = row_keys(program.points), dict[Hashable, int]()
+    diagonal = program.kernel.evaluate(DiagonalPairs(program.points)) + program.constant
+    for term in np.flatnonzero(program.is_hard).tolist():
+        twin = first.setdefault(keys[program.rows[term]], term)
+        is_stuck = not program.totals and diagonal[program.rows[term]] == 0
+        if is_stuck or program.signs[twin] != program.signs[term]:
+            ray = objects([fmpq(0)] * len(program))
+            ray[[twin, term]] = fmpq(1)
+            raise not_separable(search.problem, ray)
+    yield None
+
+
+def _by_cvxopt(search: Search) -> Iterator[object]:
+    """cvxopt's α, put on the bounds that it is heading for, and checked unless rationals follow."""
+    program = search.program
+    hessian = dual_hessian(program)
+    with suppress(NotConverged), np.errstate(all="ignore"):
+        alpha, _, biases, _ = minimise_dual(program, hessian, 1e-7)
+        slopes = (
+            hessian @ alpha
+            - float_array(program.targets)
+            + biases @ program.members * program.signs
+        )
+        search.alpha = np.nan_to_num(snapped(program, alpha, slopes), posinf=0.0)
+    if search.alpha.any() and not _should_be_exact(search):
+        search.alpha = polished(program, hessian, search.alpha)
+        yield search.offer(feasible_floats(program, search.alpha), BALLS)
+
+
+def _in_floats(search: Search) -> Iterator[object]:
+    program, rtol = search.program, max(nearest_float(search.goal.rtol), _FINEST_FLOAT_RTOL)
+    for search.alpha in find(program, rtol=rtol, tick=search.tick):  # noqa: B020
+        yield search.offer(feasible_floats(program, search.alpha), FLOATS)
+
+
+def _checked_in_balls(search: Search) -> Iterator[object]:
+    """A float α is often far better than float error bounds can show."""
+    yield search.offer(feasible_floats(search.program, search.alpha), BALLS)
+    if search.best is None and search.program.is_hard.any():
+        search.alpha = np.zeros(len(search.program))  # it ran off along a ray
+
+
+def _should_be_exact(search: Search) -> bool:
+    """Rounding the kernel makes any data separable and any w nonzero: only rationals can tell."""
+    program, best = search.program, search.best
+    return program.kernel.is_rational and (
+        search.goal.rtol == 0
+        or (program.is_hard.any() and not search.alpha.any())
+        or (best is not None and weight_may_be_zero(best))
+        or search.goal.welcomes_exactness(program, float_array(search.alpha))
+    )
+
+
+def _in_rationals(search: Search) -> Iterator[object]:
+    outcome = minimise_exactly(search.program, search.alpha, search.tick)
+    if outcome.ray is not None:
+        raise not_separable(search.problem, outcome.ray)
+    yield search.offer(outcome.alpha, EXACT)
+
+
+def _with_rounded_kernel(search: Search) -> Iterator[object]:
+    """Solve with the kernel rounded to more and more bits, and bound the true gap with balls."""
+    program, rtol, alpha = search.program, search.goal.rtol, search.alpha
+    bits = 64 + (rtol.denominator // rtol.numerator).bit_length()
+    while bits <= (2 * _BITS_FOR_DOUBTS if search.is_met else MAX_ROUNDING_BITS):
+        alpha = minimise_rounded(program, alpha, bits, search.tick)
+        balls = Arithmetic("balls", bits + 32)
+        optimum = search.offer(alpha, balls)
+        yield None
+        if optimum is None or weight_may_be_zero(optimum):
+            yield from (
+                _in_rationals(search)
+                if program.kernel.is_rational
+                else _without_weight(search, balls)
+            )
+        bits *= 2
+
+
+def _without_weight(search: Search, balls: Arithmetic) -> Iterator[object]:
+    """The exact optimum if it has w = 0, which rounding can only come near.
+
+    Then Σ sign·α is 0 at each distinct point. Such an α is optimal for every kernel, so look for
+    it with the rational kernel that is 1 on equal points and 0 elsewhere.
+    """
+    program, n = search.program, search.problem.n
+    columns: dict[Hashable, int] = {}
+    indices = [columns.setdefault(key, len(columns)) for key in row_keys(program.points)]
+    alpha = np.zeros(len(program))
+    if len(columns) < len(program):
+        one_hot = sparse.csr_array((np.ones(n), indices, np.arange(n + 1)))
+        alpha = minimise_exactly(
+            replace(program, kernel=Linear(), points=one_hot), alpha, search.tick
+        ).alpha
+    yield search.offer(alpha, balls)
+
+
+STAGES = (
+    Stage(
+        "looking for coinciding rows",
+        lambda search: search.program.is_hard.any() and not search.program.kernel.is_rational,
+        _refuse_coinciding_rows,
+    ),
+    Stage("starting with cvxopt", lambda search: search.problem.n <= SMALL_ROWS, _by_cvxopt),
+    Stage(
+        "searching in floats",
+        lambda search: search.problem.n > SMALL_ROWS and not search.is_met,
+        _in_floats,
+    ),
+    Stage(
+        "checking in high precision",
+        lambda search: search.problem.n > SMALL_ROWS and not search.is_met and search.goal.rtol > 0,
+        _checked_in_balls,
+    ),
+    Stage("solving in rationals", _should_be_exact, _in_rationals, is_precise=True),
+    Stage(
+        "solving in high precision",
+        lambda search: search.goal.rtol > 0,
+        _with_rounded_kernel,
+        is_precise=True,
+    ),
+)
