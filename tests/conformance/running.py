@@ -1,19 +1,24 @@
 """Running cases against a solver in this process."""
 
+from svmref.conformance import Implementation
 from svmref.conformance.case import Settings, attempt
 from svmref.conformance.cases import fixed_cases
-from svmref.conformance.isolation.in_process import InProcess
+from svmref.conformance.subjects import InProcess
 
 CASES = {case.id: case for case in fixed_cases()}
 
 
+def subject_of(fit=None, **functions):
+    return InProcess(Implementation(fit, **functions))
+
+
 def outcomes(prefix, settings=None, **functions):
     """(id, outcome) of each case whose id starts with `prefix`, judged only when it is reached."""
-    subject = InProcess(**functions)
+    subject = subject_of(**functions)
     for case in CASES.values():
         if case.id.startswith(prefix):
             yield case.id, attempt(case, subject, settings or Settings())
 
 
 def outcome_of(case_id, settings=None, **functions):
-    return attempt(CASES[case_id], InProcess(**functions), settings or Settings())
+    return attempt(CASES[case_id], subject_of(**functions), settings or Settings())

@@ -13,7 +13,7 @@ from svmref import Candidate, Problem, run_suite
 from svmref.conformance import MulticlassTask, PerceptronTask
 from svmref.conformance.adapters import command_adapter
 from svmref.conformance.cases import fixed_cases
-from svmref.conformance.protocol.requests import task_to_json
+from svmref.conformance.roles import task_to_json
 from svmref.kernels import (
     Gaussian,
     Linear,

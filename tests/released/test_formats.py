@@ -11,7 +11,7 @@ import pytest
 from svmref import verify_certificate
 from svmref.cli.app import run
 from svmref.conformance import read_task
-from svmref.conformance.protocol.requests import task_to_json
+from svmref.conformance.roles import task_to_json
 from svmref.formats import read_certificate, write_certificate
 from tests.released import samples
 

@@ -7,8 +7,9 @@ import typer
 
 from svmref.cli.output import say
 from svmref.cli.suite_options import CaseOptions, progress_bar
-from svmref.conformance.case import PARTS, Case
+from svmref.conformance.case import Case
 from svmref.conformance.cases.export import export_cases
+from svmref.conformance.roles import parts_of
 from svmref.conformance.run.selection import chosen_steps, pinned_version
 from svmref.errors import InputError
 
@@ -25,7 +26,9 @@ def command(
 ) -> None:
     """Write the suite's cases, their certified answers and the JSON Schema to a folder."""
     version = pinned_version(choosing.suite_version)
-    steps = chosen_steps(PARTS, version=version, select=choosing.select, exclude=choosing.exclude)
+    steps = chosen_steps(
+        parts_of(version), version=version, select=choosing.select, exclude=choosing.exclude
+    )
     cases = [step for step in steps if isinstance(step, Case)]
     if only_list:
         say("\n".join(f"{case.id}  {case.hunts}" for case in cases))

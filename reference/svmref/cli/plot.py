@@ -123,13 +123,14 @@ def _answer_of(
 ) -> Iterator[Candidate]:
     """The solver's answer, for as long as its worker is needed to compute scores."""
     from svmref.conformance.adapters.loading import load_adapter
-    from svmref.conformance.run.steps import checked_settings, open_subject
+    from svmref.conformance.run.steps import checked_settings, checked_timeout
+    from svmref.conformance.subjects import open_subject
 
     checked_settings(**vars(settings))
     implementation = load_adapter(adapter, tol=settings.tol, precision=settings.precision)
     try:
-        with closing(open_subject(implementation, timeout)) as subject:
-            yield subject.fit(problem)
+        with closing(open_subject(implementation, checked_timeout(timeout))) as subject:
+            yield subject.answer(problem)
     except Misbehaved as error:
         warn(f"{adapter} gave no answer to draw: {error}\n{error.details}".strip())
         raise typer.Exit(ExitCode.WRONG) from None

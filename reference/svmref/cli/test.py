@@ -19,7 +19,8 @@ from svmref.cli.suite_options import CaseOptions, progress_bar
 from svmref.conformance.adapters.loading import CHOICES, load_adapter
 from svmref.conformance.report.documents import junit_text
 from svmref.conformance.report.expected import Expectation, expected_text, marked, read_expected
-from svmref.conformance.report.results import Report, Result
+from svmref.conformance.report.report import Report
+from svmref.conformance.report.results import Result
 from svmref.conformance.report.text import report_text
 from svmref.conformance.run.runner import run_suite
 from svmref.conformance.run.selection import known_ids

@@ -1,6 +1,6 @@
 from .cases.files import read_task as read_task
 from .implementation import Implementation as Implementation
-from .report.results import Report as Report
+from .report.report import Report as Report
 from .report.results import Result as Result
 from .run.pytest_tests import pytest_suite as pytest_suite
 from .run.runner import run_suite as run_suite

@@ -1,37 +1,28 @@
 """What a case is, and how it talks to the implementation under test.
 
-An implementation is up to four plain functions:
-
-    fit(problem) -> Candidate
-    multiclass(task) -> the predicted label of each row of task.Z
-    kernel(k, X, Z) -> the matrix of k(x, z), one row for each x
-    perceptron(task) -> PerceptronAnswer, or just (w, b)
-
-A case never calls them itself. It calls a `Subject`, which turns whatever goes wrong into one of
-the exceptions below.
+An implementation is a few plain functions, one for each role of roles.py. A case never calls them
+itself. It asks a `Subject`, which turns whatever goes wrong into a known exception.
 """
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal, Protocol, TypeAlias
 
-import numpy as np
-from numpy.typing import NDArray
-
 from svmref.conformance.misbehaviour import Garbage, Misbehaved
-from svmref.conformance.tasks import MulticlassTask, PerceptronAnswer, PerceptronTask, Task
+from svmref.conformance.tasks import Task
 from svmref.errors import InputError, NotConverged, Undecided, Unsupported
 from svmref.judge.verdict import Verdict
-from svmref.kernels import Kernel
-from svmref.problems.candidate import Candidate
-from svmref.problems.problem import Problem
 
-Part: TypeAlias = Literal["svm", "kernel", "perceptron"]
+Part: TypeAlias = str
 Status: TypeAlias = Literal[
     "pass", "fail", "inconclusive", "skipped", "not_converged", "error", "timeout"
 ]
 
-PARTS: tuple[Part, ...] = ("svm", "kernel", "perceptron")
+WRONG: tuple[Status, ...] = ("fail", "error", "timeout")
+TROUBLE: tuple[Status, ...] = (*WRONG, "not_converged", "inconclusive")
+
+SUITE_VERSION = 1
+"""The newest version. A released case never changes; a new one has a higher `since`."""
 
 # On a case with this tag, a solver may honestly say NotConverged.
 TERMINATION = "termination"
@@ -50,17 +41,12 @@ class Subject(Protocol):
     """The implementation under test, as a case sees it.
 
     Replies are finite and have the right shapes. Every call, a candidate's `decision` too, may
-    raise `Misbehaved`, `Unsupported` or `NotConverged`, and `fit` may raise `NotSeparable`.
+    raise `Misbehaved`, `Unsupported` or `NotConverged`, and a `Problem` may raise `NotSeparable`.
     A `decision` stays callable until its case ends.
     """
 
-    def fit(self, problem: Problem) -> Candidate: ...
-
-    def multiclass(self, task: MulticlassTask) -> NDArray[np.float64]: ...
-
-    def kernel(self, kernel: Kernel, X: Any, Z: Any) -> NDArray[np.float64]: ...
-
-    def perceptron(self, task: PerceptronTask) -> PerceptronAnswer: ...
+    def answer(self, task: Task) -> Any:
+        """The checked reply of the function whose role it is to answer this task."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,16 +83,8 @@ class Case:
     since: int = 1
 
 
-@dataclass(frozen=True, eq=False)
-class Finding:
-    """The end of a search: how many inputs had each status, and the smallest that failed."""
-
-    counts: dict[Status, int]
-    task: Task | None = None
-
-
 def attempt(case: Case, subject: Subject, settings: Settings) -> Judgement:
-    """Judge one case, giving each way of not answering an outcome of its own."""
+    """Judge one case, giving each way of not answering a status of its own."""
     try:
         return case.judge(subject, settings)
     except Unsupported as error:

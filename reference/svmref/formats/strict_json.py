@@ -98,7 +98,9 @@ def parse_json(text: str | bytes) -> Node:
     """The document's root. Repeated keys, NaN and bottomless nesting are refused."""
     document = text if isinstance(text, str) else decode(text, strict=True)
     try:
-        return Node(json.loads(document, object_pairs_hook=_object, parse_constant=_constant))
+        return Node(
+            json.loads(document, object_pairs_hook=unique_members, parse_constant=_constant)
+        )
     except json.JSONDecodeError as error:
         place = f"line {error.lineno}, column {error.colno}"
         cut = " (is it cut short?)" if error.pos >= len(document.rstrip()) else ""
@@ -127,7 +129,8 @@ def _within_limit(text: str) -> str:
     return text
 
 
-def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def unique_members(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """An object's members, for `json.loads`. A repeated key is refused."""
     members = dict(pairs)
     if len(members) < len(pairs):
         [(key, _)] = Counter(key for key, _ in pairs).most_common(1)

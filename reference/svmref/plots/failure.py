@@ -11,8 +11,9 @@ from scipy import sparse
 
 from svmref.arithmetic.rationals import Array, float_array, nearest_float
 from svmref.conformance.cases.files import read_task
-from svmref.conformance.isolation.in_process import InProcess
+from svmref.conformance.implementation import Implementation
 from svmref.conformance.protocol.replies import count_rows
+from svmref.conformance.subjects import InProcess
 from svmref.errors import InputError, NotSeparable
 from svmref.judge.answer import Broken, finite_vector, read_model
 from svmref.judge.check import check
@@ -53,7 +54,7 @@ def plot_failure(
     """
     problem = saved_problem(case) if isinstance(case, str | os.PathLike) else case
     require_problem(problem)
-    candidate = InProcess(answer).fit(problem) if callable(answer) else answer
+    candidate = InProcess(Implementation(answer)).answer(problem) if callable(answer) else answer
     verdict = check(problem, candidate, tol=tol, criterion=criterion, precision=precision)
     tested = _scorer(problem, candidate, precision)
     certified = _nearest_optimum(problem, tested)

@@ -10,10 +10,9 @@ import pytest
 from examples.solvers import coordinate_descent, smo
 from svmref import perceptron, solve
 from svmref.conformance.case import Settings
-from svmref.conformance.isolation.in_process import InProcess
 from svmref.conformance.search.hunt import search
 from svmref.conformance.tasks import PerceptronAnswer
-from tests.conformance.running import CASES, outcomes
+from tests.conformance.running import CASES, outcomes, subject_of
 from tests.conformance.solvers import designs
 
 FLOAT32 = Settings(precision="float32")
@@ -72,7 +71,7 @@ def test_the_reference_kernels_and_perceptron_pass_everything():
 
 @pytest.mark.parametrize("example", [smo, coordinate_descent])
 def test_a_search_finds_nothing_wrong_with_the_examples(example):
-    finding = search(InProcess(example.fit), Settings(), examples=100)
+    finding = search(subject_of(example.fit), Settings(), examples=100)
     assert finding.task is None
     assert finding.counts["pass"] >= 95
     assert "inconclusive" not in finding.counts

@@ -15,8 +15,8 @@ import pytest
 
 from svmref import Candidate, InputError, run_suite
 from svmref.conformance import Implementation
-from svmref.conformance.isolation.isolated import Isolated
 from svmref.conformance.misbehaviour import Crashed
+from svmref.conformance.subjects import Isolated
 from tests.conformance.support import PAIR, TRIPLE, by_heart, eventually, is_gone, statuses
 
 SOLVER = "def fit(problem):\n    return Candidate(alpha=[half, half], b=-1)\n"
@@ -76,8 +76,8 @@ def test_a_model_is_freed_with_its_candidate_and_lost_with_its_process(tmp_path)
 
     fit = Implementation(fit=lambda problem: Candidate(decision=Model()))
     with closing(Isolated(fit, timeout=60)) as subject:
-        kept = subject.fit(PAIR)
-        subject.fit(PAIR)
+        kept = subject.answer(PAIR)
+        subject.answer(PAIR)
         assert kept.decision(PAIR.X).tolist() == [0, 2]
         assert (tmp_path / "freed").exists()
         with pytest.raises(Crashed, match="exited with code 3"):

@@ -13,13 +13,12 @@ from svmref import Candidate, NotConverged, NotSeparable, Problem, check, solve
 from svmref.conformance import strategies
 from svmref.conformance.case import Settings, attempt
 from svmref.conformance.cases import case_for
-from svmref.conformance.isolation.in_process import InProcess
 from svmref.conformance.judges.perceptrons import mistake_limit, replay
 from svmref.conformance.judges.scores import distance_to_optimum
 from svmref.conformance.judges.voting import known_votes, possible_winners
 from svmref.conformance.tasks import KernelTask, MulticlassTask, PerceptronAnswer, PerceptronTask
 from svmref.kernels import Gaussian, Linear
-from tests.conformance.running import outcome_of, outcomes
+from tests.conformance.running import outcome_of, outcomes, subject_of
 from tests.conformance.solvers.designs import Float32Smo, Kernels, Perceptron, Smo
 from tests.conformance.solvers.wrong_solvers import ExpandsDistances
 
@@ -34,7 +33,7 @@ def raising(error):
 
 
 def judged(task, promise=None, **functions):
-    return attempt(case_for(task), InProcess(**functions), promise or Settings())
+    return attempt(case_for(task), subject_of(**functions), promise or Settings())
 
 
 @pytest.mark.parametrize(

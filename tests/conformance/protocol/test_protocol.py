@@ -15,19 +15,15 @@ from scipy import sparse
 from svmref import InputError, NotConverged, NotSeparable, Problem, Unsupported, run_suite
 from svmref.conformance import KernelTask, MulticlassTask, PerceptronTask, read_task
 from svmref.conformance.adapters import command_adapter
-from svmref.conformance.adapters.command import REPLY_FIELDS, parse_reply
 from svmref.conformance.case import Settings
 from svmref.conformance.cases.export import schema_text
 from svmref.conformance.cases.files import case_text
 from svmref.conformance.isolation import processes
 from svmref.conformance.misbehaviour import Misbehaved
-from svmref.conformance.protocol.requests import (
-    number_from_text,
-    number_text,
-    task_from_json,
-    task_to_json,
-)
+from svmref.conformance.protocol.json_replies import answer_fields, parse_reply
+from svmref.conformance.protocol.values import number_from_text, number_text
 from svmref.conformance.report.source import pasteable_test
+from svmref.conformance.roles import ROLES, task_from_json, task_to_json
 from svmref.kernels import Gaussian, Linear, Polynomial, Precomputed, Subsets, Substrings
 from tests.conformance.support import FIXTURES, PAIR, ROOT, eventually, is_gone, statuses, tool
 
@@ -100,7 +96,9 @@ VALUES = st.recursive(
     lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=1), inner),
     max_leaves=6,
 )
-KEYS = st.sampled_from(sorted({"status", "message", "other"}.union(*REPLY_FIELDS.values())))
+KEYS = st.sampled_from(
+    sorted({"status", "message", "other"}.union(*(role.reply.depths for role in ROLES)))
+)
 REPLIES = st.dictionaries(KEYS, VALUES | st.lists(NUMBERS, min_size=2, max_size=2), max_size=3)
 
 
@@ -114,13 +112,13 @@ def test_a_damaged_request_is_read_or_refused(task, data):
         assert request != task_to_json(task)
 
 
-@given(st.sampled_from(sorted(REPLY_FIELDS)), st.binary() | REPLIES.map(json.dumps).map(str.encode))
-def test_any_output_is_parsed_or_gets_an_outcome(task, output):
+@given(st.sampled_from(ROLES), st.binary() | REPLIES.map(json.dumps).map(str.encode))
+def test_any_output_is_parsed_or_gets_an_outcome(role, output):
     try:
-        fields = parse_reply(task, output)
+        fields = answer_fields(parse_reply(output), role.name, role.reply)
     except (Misbehaved, Unsupported, NotConverged, NotSeparable):
         return
-    assert fields.keys() <= REPLY_FIELDS[task].keys()
+    assert fields.keys() <= role.reply.depths.keys()
 
 
 @given(REPLIES, st.lists(NUMBERS, min_size=2, max_size=2), NUMBERS)

@@ -9,13 +9,15 @@ from hypothesis import strategies as st
 
 from svmref import InputError, NotConverged, Unsupported, run_suite
 from svmref.conformance import Result, read_task
-from svmref.conformance.case import PARTS
-from svmref.conformance.cases import SUITE_VERSION, fixed_cases
+from svmref.conformance.case import SUITE_VERSION
+from svmref.conformance.cases import fixed_cases
 from svmref.conformance.misbehaviour import Crashed, TimedOut
 from svmref.conformance.report.expected import Expectation, expected_text, read_expected
-from svmref.conformance.run import selection, steps
+from svmref.conformance.roles import parts_of
+from svmref.conformance.run import selection
 from svmref.conformance.run.runner import MAX_LOSSES_AT_START
 from svmref.conformance.run.selection import chosen_steps
+from svmref.conformance.subjects import open_subject
 from tests.conformance.support import FIXTURES, PAIR, by_heart, certified, statuses, wrong_bias
 
 FIRST, SECOND, THIRD = (case.id for case in fixed_cases()[:3])
@@ -56,7 +58,7 @@ def test_when_a_report_is_ok(behaviours, code):
 
 def test_selection():
     def ids(**options):
-        return [step.id for step in chosen_steps(PARTS, **options)]
+        return [step.id for step in chosen_steps(parts_of(), **options)]
 
     cases = fixed_cases()
     assert ids() == [case.id for case in cases]
@@ -187,9 +189,8 @@ def test_crashes_after_an_answer_do_not_end_the_run():
 
 
 def test_five_minutes_of_timeouts_in_a_row_end_a_part(monkeypatch):
-    in_process = steps.open_subject
     monkeypatch.setattr(
-        "svmref.conformance.run.runner.open_subject", lambda i, _: in_process(i, None)
+        "svmref.conformance.run.runner.open_subject", lambda i, _: open_subject(i, None)
     )
     report = run_suite(scripted(by_heart, TimedOut()), replay=[PAIR] * 9, timeout=60)
     assert [result.cause for result in report.results[1:]] == ["timed out"] * 5 + ["not run"] * 3

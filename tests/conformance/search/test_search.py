@@ -9,11 +9,11 @@ from examples.solvers import smo
 from svmref import Candidate, Problem, Unsupported
 from svmref.conformance.case import Settings, attempt
 from svmref.conformance.cases import case_for
-from svmref.conformance.isolation.in_process import InProcess
 from svmref.conformance.misbehaviour import Crashed, TimedOut
 from svmref.conformance.search.hunt import search
 from svmref.conformance.strategies.pruning import pruned
 from svmref.kernels import Gaussian
+from tests.conformance.running import subject_of
 from tests.conformance.solvers import wrong_kernels, wrong_perceptrons, wrong_solvers
 
 
@@ -28,7 +28,7 @@ from tests.conformance.solvers import wrong_kernels, wrong_perceptrons, wrong_so
     ],
 )
 def test_a_fault_shrinks_to_a_tiny_input_that_fails_again(part, role, variant, most_entries):
-    subject = InProcess(**{role: getattr(variant(), role)})
+    subject = subject_of(**{role: getattr(variant(), role)})
     finding = search(subject, Settings(), part=part, examples=500)
     assert finding.counts["fail"] == 1
     assert finding.task.X.size <= most_entries
@@ -53,7 +53,7 @@ def test_a_narrow_solver_is_asked_only_what_it_supports_and_the_seed_decides_wha
             asked.append(repr(problem))
             return smo.fit(problem)
 
-        finding = search(InProcess(fit), Settings(), examples=15, seed=seed, tick=ticks.__next__)
+        finding = search(subject_of(fit), Settings(), examples=15, seed=seed, tick=ticks.__next__)
         assert (finding.counts, next(ticks)) == ({"pass": 15}, 15)
         return asked
 
@@ -61,7 +61,7 @@ def test_a_narrow_solver_is_asked_only_what_it_supports_and_the_seed_decides_wha
 
 
 def test_nothing_supported_is_a_skip():
-    assert search(InProcess(), Settings(), part="perceptron").counts == {"skipped": 1}
+    assert search(subject_of(smo.fit), Settings(), part="perceptron").counts == {"skipped": 1}
 
 
 @pytest.mark.parametrize(
@@ -76,7 +76,7 @@ def test_little_is_spent_on_a_subject_that_hangs_or_crashes(error, rows, most):
         next(losses)
         raise error
 
-    assert search(InProcess(fit), Settings()).task.n >= rows
+    assert search(subject_of(fit), Settings()).task.n >= rows
     assert next(losses) <= most
 
 
@@ -88,7 +88,7 @@ def test_an_answer_that_is_wrong_only_once_is_still_reported():
             return Candidate(alpha=np.full(problem.n, -1.0), b=0)
         return smo.fit(problem)
 
-    assert search(InProcess(fit), Settings()).task.n > 3
+    assert search(subject_of(fit), Settings()).task.n > 3
 
 
 def test_pruning_keeps_the_culprit_its_weight_and_both_labels():

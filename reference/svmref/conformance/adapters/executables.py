@@ -1,5 +1,6 @@
 """Programs with the flags and model files of LIBSVM's svm-train or LIBLINEAR's train."""
 
+import re
 import shlex
 import shutil
 from collections.abc import Callable, Sequence
@@ -8,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from svmref.conformance.adapters import limits
-from svmref.conformance.adapters.command import command_words, run_program
+from svmref.conformance.adapters.programs import command_words, run_program
 from svmref.conformance.implementation import Implementation
 from svmref.conformance.isolation.processes import scratch_folder
 from svmref.conformance.misbehaviour import Garbage
@@ -23,7 +24,8 @@ from svmref.problems.problem import Problem
 
 _KERNEL_TYPES = {"linear": 0, "poly": 1, "rbf": 2, "precomputed": 4}
 _KERNEL_FLAGS = {"degree": "-d", "gamma": "-g", "coef0": "-r"}
-_STALL = "reaching max number of iterations"
+# After this warning LIBLINEAR 2.42 and later may switch to another solver, which can converge.
+_STALL = re.compile(r"reaching max number of (Newton )?iterations(?!\s*Switching)")
 
 
 def libsvm_adapter(
@@ -84,8 +86,8 @@ class _Trainer:
         flags, data, model = self.flags(task, self.tol), folder / "data", folder / "model"
         data.write_text(_data_text(task, task.X, labels))
         output, log = run_program([*self.words, *flags, str(data), str(model)])
-        if _STALL in output.decode(errors="replace") + log:
-            raise NotConverged(f"{self.words[0]} warned of {_STALL}")
+        if stall := _STALL.search(output.decode(errors="replace") + log):
+            raise NotConverged(f"{self.words[0]} warned of {stall[0]}")
         return model
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from svmref.arithmetic.rationals import Number, is_float
-from svmref.conformance.isolation.input_copies import is_sparse
+from svmref.arithmetic.tables import is_sparse
 from svmref.errors import Unsupported
 from svmref.kernels import Gaussian, Kernel, Linear, Polynomial, Precomputed
 from svmref.problems.problem import Problem

@@ -17,12 +17,13 @@ from typing import Any
 from svmref.conformance.adapters.command import command_adapter
 from svmref.conformance.adapters.estimators import estimator_adapter, sklearn_adapter
 from svmref.conformance.adapters.executables import liblinear_adapter, libsvm_adapter
-from svmref.conformance.implementation import FUNCTIONS, Implementation
+from svmref.conformance.implementation import Implementation
+from svmref.conformance.roles import ROLE_NAMES
 from svmref.errors import InputError
 
 CHOICES = "sklearn, libsvm, liblinear, MODULE[:NAME], FILE.py[:NAME], or command -- PROGRAM"
 
-_PROGRAMS = {
+_PROGRAMS: dict[str, tuple[Callable[..., Implementation], str]] = {
     "libsvm": (libsvm_adapter, "svm-train"),
     "svm-train": (libsvm_adapter, "svm-train"),
     "liblinear": (liblinear_adapter, "liblinear-train"),
@@ -142,11 +143,11 @@ def _implementation(target: Any, adapter: str) -> Implementation:
         return target
     if callable(target):
         name = re.split(r"[:.]", adapter)[-1]
-        return Implementation(**{name if name in FUNCTIONS else "fit": target})
-    found = {role: getattr(target, role, None) for role in FUNCTIONS}
+        return Implementation(**{name if name in ROLE_NAMES else "fit": target})
+    found = {role: getattr(target, role, None) for role in ROLE_NAMES}
     functions: dict[str, Any] = {role: value for role, value in found.items() if _is_theirs(value)}
     if not functions:
-        raise InputError(f"{adapter} has none of the functions {', '.join(FUNCTIONS)}")
+        raise InputError(f"{adapter} has none of the functions {', '.join(ROLE_NAMES)}")
     return Implementation(**functions)
 
 

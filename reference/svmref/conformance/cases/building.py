@@ -6,13 +6,11 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from svmref.conformance.case import TERMINATION, Case, Judgement, Part, Settings, Subject
+from svmref.conformance.case import TERMINATION, Case, Judgement, Settings, Subject
 from svmref.conformance.cases.samples import Sample
-from svmref.conformance.judges.kernels import judge_values
-from svmref.conformance.judges.perceptrons import judge_trace
 from svmref.conformance.judges.svm import judge_fit, judge_termination
-from svmref.conformance.judges.voting import judge_votes
-from svmref.conformance.tasks import KernelTask, MulticlassTask, PerceptronTask, Task
+from svmref.conformance.roles import role_of
+from svmref.conformance.tasks import Task
 from svmref.kernels import Gaussian, Kernel, Linear, Polynomial
 from svmref.problems.problem import Problem
 
@@ -31,7 +29,7 @@ STANDARD_KERNELS: tuple[tuple[str, Kernel], ...] = (
 
 def make_case(name: str, hunts: str, task: Task, judge: Judge, *tags: str) -> Case:
     """The case with the id "part/name"."""
-    part = _part(task)
+    part = role_of(task).part
     return Case(f"{part}/{name}", part, hunts, lambda: task, judge, frozenset(tags))
 
 
@@ -50,15 +48,7 @@ def termination(name: str, hunts: str, sample: Sample, **options: Any) -> Case:
 
 def case_for(task: Task) -> Case:
     """A case that judges the answer to any one input."""
-    judge: Judge
-    if isinstance(task, KernelTask):
-        judge = partial(judge_values, task)
-    elif isinstance(task, PerceptronTask):
-        judge = partial(judge_trace, task)
-    elif isinstance(task, MulticlassTask):
-        judge = partial(judge_votes, task)
-    else:
-        judge = partial(judge_fit, task)
+    judge = partial(role_of(task).judge, task)
     return make_case("given", "any wrong answer to this input", task, judge)
 
 
@@ -76,9 +66,3 @@ def _is_plain(problem: Problem) -> bool:
         and np.ndim(problem.C) == 0
         and bool(problem.is_soft.all())
     )
-
-
-def _part(task: Task) -> Part:
-    if isinstance(task, KernelTask):
-        return "kernel"
-    return "perceptron" if isinstance(task, PerceptronTask) else "svm"

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from svmref.conformance.case import Case
+from svmref.conformance.case import SUITE_VERSION, Case
 from svmref.conformance.cases import (
     conditions,
     convergence,
@@ -16,9 +16,6 @@ from svmref.conformance.cases import (
     sizes,
 )
 from svmref.errors import InputError
-
-SUITE_VERSION = 1
-"""The newest version. A released case never changes; a new one has a higher `since`."""
 
 _FAMILIES = (
     conditions.basics,

@@ -1,4 +1,4 @@
-"""Lending inputs to an implementation: it gets writable copies, and a change is noticed.
+"""An implementation gets writable copies of its inputs, and a change is noticed.
 
 The copies are writable because compiled code often refuses a read-only buffer.
 """
@@ -8,31 +8,26 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 
+from svmref.arithmetic.tables import is_sparse
 from svmref.conformance.misbehaviour import ChangedInput
-
-
-def is_sparse(value: Any) -> bool:
-    """Whether it is a scipy sparse matrix, without narrowing it to a type that has no methods."""
-    return sparse.issparse(value)
 
 
 def writable_copy(value: Any) -> Any:
     """A copy that shares nothing with `value`, and whose arrays can be written."""
-    loan = copy.deepcopy(value)
-    for _, data in _data(loan, ""):
+    given = copy.deepcopy(value)
+    for _, data in _data(given, ""):
         if isinstance(data, np.ndarray):
             data.setflags(write=True)
-    return loan
+    return given
 
 
-def require_unchanged(name: str, original: Any, loan: Any) -> None:
-    """Raise ChangedInput if the loan no longer means what the original does.
+def require_unchanged(name: str, original: Any, given: Any) -> None:
+    """Raise ChangedInput if the copy no longer means what the original does.
 
     Sorting a sparse matrix's indices, or adding up its duplicates, keeps its meaning.
     """
-    returned = dict(_data(loan, name))
+    returned = dict(_data(given, name))
     for place, data in _data(original, name):
         if not _same(data, returned.get(place)):
             raise ChangedInput(f"the implementation wrote to {place}")
@@ -43,7 +38,7 @@ def _data(value: Any, place: str) -> Iterator[tuple[str, Any]]:
     if isinstance(value, np.ndarray | tuple | list) or is_sparse(value):
         yield place, value
         return
-    for field in ("X", "y", "C", "costs", "labels", "Z"):
+    for field in ("X", "y", "C", "weights", "costs", "labels", "Z"):
         if hasattr(value, field):
             yield from _data(getattr(value, field), f"{place}.{field}")
 

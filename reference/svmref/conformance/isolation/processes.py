@@ -1,26 +1,31 @@
-"""Child processes that cannot block us, flood us or outlive us. POSIX only."""
+"""Child processes that cannot block us or flood us, and on POSIX cannot outlive us."""
 
-import contextlib
+import math
 import os
 import re
-import selectors
 import shutil
 import signal
 import subprocess
 import tempfile
+import threading
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
-from typing import IO
 
+from svmref.conformance.isolation.pipes import Inlet, Outlet
 from svmref.conformance.misbehaviour import Garbage
 
 MAX_REPLY_BYTES = 64 * 2**20
 LOG_CHARACTERS = 2000
 SCRATCH_VARIABLE = "SVMREF_SCRATCH"
 
-_CHUNK_BYTES = 2**16
-_POLL_SECONDS = 0.05
+# On Windows, Ctrl-C is noticed only between two waits.
+WAIT_SECONDS = 0.2
+# Time for a healthy process to run its exit handlers, such as those that save coverage data.
+EXIT_SECONDS = 2.0
+
+_LOG_BYTES = 2**16
 # Python ends its report of a fatal error with a list so long that it would crowd out the rest.
 _EXTENSION_LIST = re.compile(r"^Extension modules: .*", re.MULTILINE)
 
@@ -37,28 +42,45 @@ class Child:
     def __init__(
         self, command: Sequence[str], *, group: int | None = None, env: dict[str, str] | None = None
     ) -> None:
-        pipe = subprocess.PIPE
-        self._process = subprocess.Popen(
-            command, stdin=pipe, stdout=pipe, stderr=pipe, bufsize=0, process_group=group, env=env
-        )
-        streams = (self._process.stdin, self._process.stdout, self._process.stderr)
-        self._input, self._output, self._errors = (stream for stream in streams if stream)
-        for stream in (self._input, self._output, self._errors):
-            os.set_blocking(stream.fileno(), False)
-        self._log = b""
+        self.requests = 0
+        self._changed, self._ended = threading.Condition(), threading.Event()
+        self._output = Outlet(self._changed, MAX_REPLY_BYTES)
+        self._errors = Outlet(self._changed, _LOG_BYTES)
+        try:
+            self._process = subprocess.Popen(
+                command,
+                stdin=subprocess.PIPE,
+                stdout=self._output.write_end,
+                stderr=self._errors.write_end,
+                process_group=group,
+                env=env,
+            )
+        except BaseException:
+            self._finish()
+            raise
+        assert self._process.stdin is not None
+        self._input = Inlet(self._process.stdin)
+        threading.Thread(target=self._await_end, daemon=True).start()
 
     @property
     def log(self) -> str:
-        """The end of its standard error during the last exchange."""
-        text = _EXTENSION_LIST.sub("", self._log.decode(errors="replace"))
-        return text.strip()[-LOG_CHARACTERS:]
+        """The end of its standard error since the last request."""
+        with self._changed:
+            text = self._errors.data.decode(errors="replace")
+        return _EXTENSION_LIST.sub("", text).strip()[-LOG_CHARACTERS:]
+
+    @property
+    def is_idle(self) -> bool:
+        """Whether it still runs, and has said nothing since its last reply."""
+        with self._changed:
+            return not (self._ended.is_set() or self._output.data.strip())
 
     def exchange(
         self,
         request: bytes,
         *,
         is_whole: Callable[[bytearray], bool] | None = None,
-        timeout: float = float("inf"),
+        timeout: float = math.inf,
     ) -> bytes:
         """Send a request, and read until the reply `is_whole` or the process has ended.
 
@@ -66,47 +88,26 @@ class Child:
         Raises TimeoutError, or Garbage for a reply past MAX_REPLY_BYTES.
         """
         deadline = time.monotonic() + timeout
-        unsent, reply, self._log = memoryview(request), bytearray(), b""
-        with selectors.DefaultSelector() as selector:
-            selector.register(self._input, selectors.EVENT_WRITE)
-            selector.register(self._output, selectors.EVENT_READ)
-            selector.register(self._errors, selectors.EVENT_READ)
-            while not (is_whole and is_whole(reply)):
-                # Its own children may hold the pipes open after it has ended.
-                has_ended = self._process.poll() is not None
-                ready = self._ready(selector, 0 if has_ended else _POLL_SECONDS)
-                if self._input in ready and not (unsent := self._send(unsent)):
-                    selector.unregister(self._input)
-                    if is_whole is None:
-                        self._input.close()
-                if self._errors in ready:
-                    self._log = (self._log + _read(self._errors, selector))[-_CHUNK_BYTES:]
-                if self._output in ready:
-                    reply += _read(self._output, selector)
-                elif has_ended:
-                    break
-                if len(reply) > MAX_REPLY_BYTES:
-                    raise Garbage(f"the reply is longer than {MAX_REPLY_BYTES} bytes")
+        if self.requests:
+            self._errors.take()
+        self.requests += 1
+        self._input.send(request)
+        if is_whole is None:
+            self._input.close()
+        with self._changed:
+            while not self._output.has_overflowed:
+                has_ended = self._output.is_finished and self._errors.is_finished
+                if has_ended or (is_whole is not None and is_whole(self._output.data)):
+                    return self._output.take()
                 if time.monotonic() > deadline:
                     raise TimeoutError
-        return bytes(reply)
-
-    def _ready(self, selector: selectors.BaseSelector, seconds: float) -> set[object]:
-        if selector.get_map():
-            return {key.fileobj for key, _ in selector.select(seconds)}
-        with contextlib.suppress(subprocess.TimeoutExpired):
-            self._process.wait(seconds)
-        return set()
-
-    def _send(self, unsent: memoryview) -> memoryview:
-        try:
-            return unsent[self._input.write(unsent[:_CHUNK_BYTES]) or 0 :]
-        except BrokenPipeError:
-            return unsent[:0]
+                self._changed.wait(min(deadline - time.monotonic(), WAIT_SECONDS))
+        raise Garbage(f"the reply is longer than {MAX_REPLY_BYTES} bytes")
 
     def ending(self) -> str | None:
         """How it ended, or None if it exited with 0."""
-        code = self._process.wait()
+        self._ended.wait()
+        code = self._process.returncode
         if code >= 0:
             return f"exited with code {code}" if code else None
         names = {member.value: member.name for member in signal.Signals}
@@ -114,45 +115,49 @@ class Child:
 
     def close(self, *, grace: float = 0.0) -> None:
         """Give it `grace` seconds to see its input end; then kill it and its descendants."""
-        running = self._process.poll() is None
-        descendants = _descendants(self._process.pid) if running else []
+        can_search = _has_process_groups() and not self._ended.is_set()
+        descendants = _descendants(self._process.pid) if can_search else []
         try:
             self._input.close()
-            with contextlib.suppress(subprocess.TimeoutExpired):
-                self._process.wait(grace)
+            self._ended.wait(grace)
         finally:
             self._process.kill()
             for pid in descendants:
-                with contextlib.suppress(OSError):
+                with suppress(OSError):
                     os.kill(pid, signal.SIGKILL)
-            self._process.wait()
-            self._output.close()
-            self._errors.close()
+            self._ended.wait()
+
+    def _await_end(self) -> None:
+        self._process.wait()
+        self._ended.set()
+        self._finish()
+
+    def _finish(self) -> None:
+        self._output.finish()
+        self._errors.finish()
 
 
 class ProcessGroup:
-    """A process group and a scratch folder that go away on `close`, or when this process dies."""
+    """A process group and a scratch folder that go away on `close`, or when this process dies.
+
+    Windows has no such groups: there it is only the folder, and only `close` removes it.
+    """
 
     def __init__(self) -> None:
-        self._scratch = tempfile.mkdtemp(prefix="svmref-")
-        self._guard = subprocess.Popen(
-            ["/bin/sh", "-c", _GUARD, "svmref-guard", self._scratch],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            process_group=0,
-        )
+        self._scratch = tempfile.mkdtemp(prefix="svmref-", dir=os.environ.get(SCRATCH_VARIABLE))
+        self._guard = _started_guard(self._scratch) if _has_process_groups() else None
 
     def start(self, command: Sequence[str], **variables: str) -> Child:
         """Start a process inside, with these environment variables added."""
         env = {**os.environ, SCRATCH_VARIABLE: self._scratch, **variables}
-        return Child(command, group=self._guard.pid, env=env)
+        return Child(command, group=self._guard.pid if self._guard else None, env=env)
 
     def close(self) -> None:
         """Kill everything inside. The guard is reaped last, so its id cannot have been reused."""
-        with contextlib.suppress(ProcessLookupError, PermissionError):
-            os.killpg(self._guard.pid, signal.SIGKILL)
-        self._guard.communicate()
+        if self._guard is not None:
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(self._guard.pid, signal.SIGKILL)
+            self._guard.communicate()
         shutil.rmtree(self._scratch, ignore_errors=True)
 
 
@@ -161,18 +166,25 @@ def scratch_folder() -> tempfile.TemporaryDirectory[str]:
     return tempfile.TemporaryDirectory(dir=os.environ.get(SCRATCH_VARIABLE))
 
 
-def _read(stream: IO[bytes], selector: selectors.BaseSelector) -> bytes:
-    chunk = stream.read(_CHUNK_BYTES)
-    if chunk == b"":
-        selector.unregister(stream)
-    return chunk or b""
+def _has_process_groups() -> bool:
+    return os.name == "posix" and hasattr(os, "killpg")
+
+
+def _started_guard(scratch: str) -> subprocess.Popen[bytes]:
+    return subprocess.Popen(
+        ["/bin/sh", "-c", _GUARD, "svmref-guard", scratch],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        process_group=0,
+    )
 
 
 def _descendants(pid: int) -> list[int]:
     """On Linux, the processes below `pid`: some may have left its process group."""
     children: dict[int, list[int]] = {}
     for entry in Path("/proc").glob("[0-9]*"):
-        with contextlib.suppress(OSError, IndexError):
+        with suppress(OSError, IndexError):
             parent = int((entry / "stat").read_bytes().rpartition(b")")[2].split()[1])
             children.setdefault(parent, []).append(int(entry.name))
     found = children.pop(pid, [])

@@ -1,104 +1,89 @@
-"""The worker process: it loads an implementation once, and answers calls until its input ends.
+"""A Python process that makes calls for us, so that a crash or a hang ends only that process."""
 
-A message is a pickle after its length. A request is (method, arguments, released handles).
-A reply is (None, value), or (the name of an exception, its arguments).
-"""
-
-import faulthandler
-import itertools
+import io
+import os
 import pickle
-import traceback
+import sys
+import threading
+import weakref
 from collections.abc import Callable
-from typing import Any, BinaryIO
+from functools import partial
+from typing import Any
 
-from svmref.conformance import misbehaviour
-from svmref.conformance.implementation import FUNCTIONS
-from svmref.conformance.isolation.in_process import InProcess
-from svmref.errors import NotConverged, NotSeparable, Unsupported
-
-LENGTH_BYTES = 8
-
-# Takes the channel away from standard input and output before any other code can print to it.
-BOOTSTRAP = """
-import os, sys
-requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-os.dup2(2, 1)
-sys.path[:], sys.argv[1:] = sys.argv[1:], []
-from svmref.conformance.isolation.worker import serve
-serve(requests, replies)
-"""
-
-EXCEPTIONS: tuple[type[Exception], ...] = (
-    *misbehaviour.Misbehaved.__subclasses__(),
-    misbehaviour.Misbehaved,
-    Unsupported,
-    NotConverged,
-    NotSeparable,
-)
+from svmref.conformance.isolation import serving
+from svmref.conformance.isolation.processes import ProcessGroup
+from svmref.conformance.misbehaviour import Crashed, Garbage, TimedOut
 
 
-def framed(message: Any) -> bytes:
-    """A message as it travels."""
-    data = pickle.dumps(message)
-    return len(data).to_bytes(LENGTH_BYTES) + data
+class Worker:
+    """One life of a worker process. Any call that gets no proper reply closes it.
 
+    A `Resident` in a reply arrives as a function that calls it there, for `timeout` seconds.
+    """
 
-def is_whole(frame: bytes | bytearray) -> bool:
-    """Whether all of a message has arrived."""
-    return len(frame) >= LENGTH_BYTES + int.from_bytes(frame[:LENGTH_BYTES])
+    def __init__(self, timeout: float) -> None:
+        self.is_closed = False
+        self._timeout, self._closing = timeout, threading.Lock()
+        self._released: list[int] = []
+        self._group = ProcessGroup()
+        self._child = self._group.start(
+            [sys.executable, "-u", "-c", serving.BOOTSTRAP, *map(os.fspath, sys.path)],
+            # The order of a set of strings must not change an answer from one run to the next.
+            PYTHONHASHSEED=os.environ.get("PYTHONHASHSEED", "0"),
+        )
 
-
-def serve(requests: BinaryIO, replies: BinaryIO) -> None:
-    """Answer each request in turn."""
-    faulthandler.enable()
-    calls = _Calls()
-    while header := requests.read(LENGTH_BYTES):
-        method, arguments, released = pickle.loads(requests.read(int.from_bytes(header)))
-        calls.release(released)
-        replies.write(_reply(getattr(calls, method), arguments))
-        replies.flush()
-
-
-def _reply(method: Callable[..., Any], arguments: tuple[Any, ...]) -> bytes:
-    try:
-        return framed((None, method(*arguments)))
-    except EXCEPTIONS as error:
-        kind = next(kind for kind in EXCEPTIONS if isinstance(error, kind))
-        details = (error.details,) if isinstance(error, misbehaviour.Misbehaved) else ()
-        return framed((kind.__name__, (str(error), *details)))
-
-
-class _Calls:
-    """What the parent may ask. A `decision` stays here, and the parent gets a handle to it."""
-
-    def __init__(self) -> None:
-        self._subject = InProcess()
-        self._decisions: dict[int, Callable[..., Any]] = {}
-        self._handles = itertools.count()
-
-    def load(self, shipment: bytes) -> None:
+    def call(self, target: Callable[..., Any] | int, *arguments: Any, timeout: float) -> Any:
+        """The value of an importable function, or of the resident with this handle."""
+        if self.is_closed:
+            raise Crashed("the process that held this model has ended")
+        released = [self._released.pop() for _ in range(len(self._released))]
         try:
-            implementation = pickle.loads(shipment)
+            failure, value = self._exchange(pickle.dumps((target, arguments, released)), timeout)
+        except BaseException:
+            self.close()
+            raise
+        if failure is not None:
+            raise failure(*value)
+        return value
+
+    def close(self, *, grace: float = 0.0) -> None:
+        """End the process and every process that it started. Any thread may do so."""
+        with self._closing:
+            if not self.is_closed:
+                self.is_closed = True
+                try:
+                    self._child.close(grace=grace)
+                finally:
+                    self._group.close()
+
+    def _exchange(self, request: bytes, timeout: float) -> Any:
+        serial, child = self._child.requests, self._child
+        try:
+            reply = child.exchange(
+                serving.framed(serial, request), is_whole=serving.is_whole, timeout=timeout
+            )
+        except TimeoutError:
+            raise TimedOut(f"no reply within {timeout:g} s", child.log) from None
+        if not serving.is_whole(reply):
+            raise Crashed(f"the process {child.ending() or 'exited without a reply'}", child.log)
+        content = reply[serving.HEADER.size :]
+        if not reply.startswith(serving.HEADER.pack(len(content), serial)):
+            raise Garbage("the worker sent something other than the reply to this request")
+        try:
+            return _Unpickler(content, self._remote).load()
         except Exception as error:
-            reason = "".join(traceback.format_exception_only(error)).strip()
-            raise misbehaviour.Raised(reason) from error
-        self._subject = InProcess(**{role: getattr(implementation, role) for role in FUNCTIONS})
+            raise Garbage(f"the worker's reply cannot be read: {error}") from None
 
-    def fit(self, problem: Any) -> dict[str, Any]:
-        fields = self._subject.fit_fields(problem)
-        if "decision" not in fields:
-            return fields
-        handle = next(self._handles)
-        self._decisions[handle] = fields["decision"]
-        return {**fields, "decision": handle}
+    def _remote(self, handle: int) -> Callable[..., Any]:
+        function = partial(self.call, handle, timeout=self._timeout)
+        weakref.finalize(function, self._released.append, handle)
+        return function
 
-    def decision(self, handle: int, Z: Any) -> Any:
-        return self._decisions[handle](Z)
 
-    def call(self, role: str, *arguments: Any) -> Any:
-        return getattr(self._subject, role)(*arguments)
+class _Unpickler(pickle.Unpickler):
+    def __init__(self, content: bytes, remote: Callable[[int], Any]) -> None:
+        super().__init__(io.BytesIO(content))
+        self._remote = remote
 
-    def release(self, handles: list[int]) -> None:
-        for handle in handles:
-            del self._decisions[handle]
+    def persistent_load(self, handle: int) -> Any:
+        return self._remote(handle)

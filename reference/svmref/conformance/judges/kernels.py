@@ -50,7 +50,7 @@ def allowed_errors(task: KernelTask, precision: str) -> Array:
 
 def values(task: KernelTask, subject: Subject, allowed: Array) -> Judgement:
     """K(x, z) is within the allowed error of the true value, and a Gaussian's is at most 1."""
-    K = subject.kernel(task.kernel, task.X, task.Z)
+    K = subject.answer(task)
     right = as_points(task.kernel, task.Z, "Z")
     pairs = ExactPairs(as_points(task.kernel, task.X, like=right), right)
     with working_precision(BALL_BITS):
@@ -72,16 +72,16 @@ def values(task: KernelTask, subject: Subject, allowed: Array) -> Judgement:
 
 def symmetry(task: KernelTask, subject: Subject, allowed: Array) -> Judgement:
     """K(x, z) = K(z, x)."""
-    forward = subject.kernel(task.kernel, task.X, task.Z)
-    backward = subject.kernel(task.kernel, task.Z, task.X).T
+    forward = subject.answer(task)
+    backward = subject.answer(KernelTask(task.kernel, task.Z, task.X)).T
     return _agreement(forward, backward, 2 * allowed, "with the arguments swapped", "not symmetric")
 
 
 def batching(task: KernelTask, subject: Subject, allowed: Array) -> Judgement:
     """A value does not depend on which other rows come with it."""
-    together = subject.kernel(task.kernel, task.X, task.Z)
+    together = subject.answer(task)
     rows = [task.X[i : i + 1] for i in range(len(together))]
-    alone = np.vstack([subject.kernel(task.kernel, row, task.Z) for row in rows])
+    alone = np.vstack([subject.answer(KernelTask(task.kernel, row, task.Z)) for row in rows])
     return _agreement(together, alone, 2 * allowed, "for that row alone", "depends on the batch")
 
 
@@ -91,7 +91,9 @@ def positive_semidefinite(task: KernelTask, subject: Subject, allowed: Array) ->
     Errors of at most aᵢaⱼ move vᵀKv by at most (Σ aᵢ|vᵢ|)² ≤ n·Σ aᵢ²vᵢ², so the diagonal is
     raised by that much first.
     """
-    K = np.vectorize(Fraction, otypes=[object])(subject.kernel(task.kernel, task.X, task.X))
+    K = np.vectorize(Fraction, otypes=[object])(
+        subject.answer(KernelTask(task.kernel, task.X, task.X))
+    )
     raised = (K + K.T) / 2 + np.diag([len(K) * Fraction(a) for a in allowed.diagonal()])
     result = check_psd(raised)
     if result.witness is None or result.value is None:
@@ -106,8 +108,8 @@ def closure(parts: tuple[Kernel, ...], combine: Callable[..., Array], formula: s
     """The law that the task's kernel is `combine` of the values of `parts`, by + and · alone."""
 
     def law(task: KernelTask, subject: Subject, allowed: Array) -> Judgement:
-        whole = subject.kernel(task.kernel, task.X, task.Z)
-        combined = combine(*(subject.kernel(part, task.X, task.Z) for part in parts))
+        whole = subject.answer(task)
+        combined = combine(*(subject.answer(KernelTask(part, task.X, task.Z)) for part in parts))
         # Relative to the scale, errors add up over a product's factors; there are at most three.
         return _agreement(whole, combined, 5 * allowed, f"as {formula}", "breaks a closure law")
 

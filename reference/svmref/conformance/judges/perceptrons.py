@@ -59,7 +59,7 @@ def judge_trace(task: PerceptronTask, subject: Subject, settings: Settings) -> J
     truth = replay(task, settings.precision)
     if truth.close_call is not None:
         return beyond_precision(settings, f"row {truth.close_call} scores within rounding of 0")
-    answer = subject.perceptron(task)
+    answer = subject.answer(task)
     if answer.mistakes is not None and answer.mistakes != truth.mistakes:
         return _parting(answer.mistakes, truth.mistakes)
     weights = _weights(answer)
@@ -83,7 +83,7 @@ def mistake_limit(task: PerceptronTask, separator: tuple[int, ...]) -> int:
 
 def judge_bound(task: PerceptronTask, limit: int, subject: Subject, _: Settings) -> Judgement:
     """At most `limit` mistakes. Without a trace, use that M mistakes leave ‖w‖² + b² ≤ M·R²."""
-    answer = subject.perceptron(task)
+    answer = subject.answer(task)
     weights = _weights(answer)
     implied = -(-(weights @ weights) // _squared_radius(_extended_rows(task)))
     made = max(implied, len(answer.mistakes or ()))
@@ -95,7 +95,7 @@ def judge_bound(task: PerceptronTask, limit: int, subject: Subject, _: Settings)
 
 def judge_separation(task: PerceptronTask, subject: Subject, _: Settings) -> Judgement:
     """With more passes than the mistake bound, one is free of mistakes: the answer separates."""
-    margins = task.y.astype(object) * (_extended_rows(task) @ _weights(subject.perceptron(task)))
+    margins = task.y.astype(object) * (_extended_rows(task) @ _weights(subject.answer(task)))
     row = int(margins.argmin())
     if margins[row] > 0:
         return PASSED

@@ -53,7 +53,7 @@ def fit_and_judge(
     if not is_resolved(problem, settings):
         return None, beyond_precision(settings, UNRESOLVED)
     try:
-        candidate = subject.fit(problem)
+        candidate = subject.answer(problem)
     except NotSeparable:
         return None, replace(_judge_claim(problem), task=problem)
     try:

@@ -23,7 +23,7 @@ def judge_votes(task: MulticlassTask, subject: Subject, settings: Settings) -> J
     """Each predicted label is one that can have the most votes."""
     if not all(is_resolved(problem, settings) for problem in pair_problems(task)):
         return beyond_precision(settings, UNRESOLVED)
-    predicted = subject.multiclass(task)
+    predicted = subject.answer(task)
     winners = possible_winners(task, tol=3 * settings.tol)  # tol, and twice the rounding allowance
     if all(len(labels) == len(set(task.labels[task.C > 0])) for labels in winners):
         message = f"at tol = {settings.tol:g}, any class may win at every point"

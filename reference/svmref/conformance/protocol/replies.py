@@ -1,18 +1,50 @@
-"""Turning whatever an implementation returns into finite arrays of the right shapes."""
+"""Turning whatever an implementation returns into finite arrays of the right shapes.
+
+A program's reply is first built into what a function would return, so both are read alike.
+"""
 
 import copy
 import reprlib
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from svmref.conformance.isolation.input_copies import is_sparse
+from svmref.arithmetic.tables import is_sparse
+from svmref.conformance.isolation.guard import Resident, guarded_call
 from svmref.conformance.misbehaviour import Garbage, NotFinite
-from svmref.conformance.tasks import PerceptronAnswer, PerceptronTask
+from svmref.conformance.tasks import KernelTask, MulticlassTask, PerceptronAnswer, PerceptronTask
+from svmref.errors import InputError
 from svmref.problems.candidate import Candidate
 from svmref.problems.problem import Problem
+
+
+@dataclass(frozen=True)
+class ReplyReader:
+    """How one kind of reply is read.
+
+    Attributes:
+        read: from a function's value and its task to the checked answer.
+        depths: the fields of a program's reply, and how deep in lists their numbers lie.
+            None stands for a string.
+        required: the field that must be there.
+        build: from those fields, as keywords, to what a function would return.
+    """
+
+    read: Callable[[Any, Any], Any]
+    depths: Mapping[str, int | None]
+    required: str | None
+    build: Callable[..., Any]
+
+
+def callback(
+    name: str, function: Callable[[Any], Any], read: Callable[[Any, Any], Any]
+) -> Resident:
+    """A function of points Z within a reply. It stays in the worker; `read` checks its values."""
+    return Resident(lambda Z: read(guarded_call(name, function, Z=Z), Z))
 
 
 def count_rows(X: Any) -> int:
@@ -41,22 +73,44 @@ def numbers(value: Any, name: str, shape: tuple[int, ...]) -> NDArray[np.float64
     return array
 
 
-def candidate_fields(reply: Any, problem: Problem) -> dict[str, Any]:
-    """The fields of a candidate, copied: an implementation may reuse its buffers."""
+def _candidate(reply: Any, problem: Problem) -> Candidate:
+    """A copy of the candidate: an implementation may reuse its buffers."""
     if not isinstance(reply, Candidate):
-        raise Garbage(f"fit must return a Candidate, not {reprlib.repr(reply)}")
+        raise Garbage(f"the function must return a Candidate, not {reprlib.repr(reply)}")
     width = problem.X.shape[1] if problem.kernel.domain == "vectors" else None
     if reply.w is not None and width is None:
         raise Garbage("w has no meaning unless the points are vectors")
     shapes = {"alpha": (problem.n,), "b": (), "w": (width,)}
-    fields: dict[str, Any] = {"decision": reply.decision}
+    fields: dict[str, Any] = {}
+    if reply.decision is not None:
+        fields["decision"] = callback("decision", reply.decision, _scores)
     if reply.dual_coef is not None:
         fields["support_vectors"] = _support_vectors(reply.support_vectors, width)
         shapes["dual_coef"] = (count_rows(fields["support_vectors"]),)
     for name, shape in shapes.items():
         if (value := getattr(reply, name)) is not None:
             fields[name] = _unrounded(value, name, shape)
-    return {name: value for name, value in fields.items() if value is not None}
+    return Candidate(**fields)
+
+
+def _built_candidate(**fields: Any) -> Candidate:
+    try:
+        return Candidate(**fields)
+    except InputError:
+        forms = "alpha, w, model, or support_vectors with dual_coef"
+        raise Garbage(f"the reply needs {forms}") from None
+
+
+def _scores(reply: Any, Z: Any) -> NDArray[np.float64]:
+    return numbers(reply, "decision(Z)", (count_rows(Z),))
+
+
+def _labels(reply: Any, task: MulticlassTask) -> NDArray[np.float64]:
+    return numbers(reply, "the predicted labels", (count_rows(task.Z),))
+
+
+def _matrix(reply: Any, task: KernelTask) -> NDArray[np.float64]:
+    return numbers(reply, "K", (count_rows(task.X), count_rows(task.Z)))
 
 
 def _unrounded(value: Any, name: str, shape: tuple[Any, ...]) -> Any:
@@ -80,7 +134,7 @@ def _support_vectors(vectors: Any, width: int | None) -> Any:
     return _unrounded(vectors, "support_vectors", (count, width)) if count else np.zeros((0, width))
 
 
-def perceptron_answer(reply: Any, task: PerceptronTask) -> PerceptronAnswer:
+def _perceptron_answer(reply: Any, task: PerceptronTask) -> PerceptronAnswer:
     """The answer that a PerceptronAnswer, (w, b) or (w, b, mistakes) stands for."""
     if isinstance(reply, tuple) and len(reply) in (2, 3):
         reply = PerceptronAnswer(*reply)
@@ -101,3 +155,15 @@ def _rows(mistakes: Any, n: int) -> tuple[int, ...]:
     if not np.isin(rows, np.arange(n)).all():
         raise Garbage(f"mistakes must list row numbers from 0 to {n - 1}")
     return tuple(int(row) for row in rows)
+
+
+CANDIDATE = ReplyReader(
+    _candidate,
+    {"alpha": 1, "b": 0, "w": 1, "support_vectors": 2, "dual_coef": 1, "model": None},
+    None,
+    _built_candidate,
+)
+SCORES = ReplyReader(_scores, {"scores": 1}, "scores", lambda scores: scores)
+LABELS = ReplyReader(_labels, {"labels": 1}, "labels", lambda labels: labels)
+MATRIX = ReplyReader(_matrix, {"K": 2}, "K", lambda K: K)
+PERCEPTRON = ReplyReader(_perceptron_answer, {"w": 1, "b": 0, "mistakes": 1}, "w", PerceptronAnswer)

@@ -7,8 +7,7 @@ from collections.abc import Callable
 from typing import Any
 from xml.etree import ElementTree
 
-from svmref.conformance.protocol.requests import task_to_json
-from svmref.conformance.report.results import Report, Result
+from svmref.conformance.report.results import Result, RunRecord
 from svmref.conformance.report.source import count_entries
 from svmref.conformance.report.text import (
     MAX_PRINTED_ENTRIES,
@@ -16,6 +15,7 @@ from svmref.conformance.report.text import (
     python_rerun,
     result_text,
 )
+from svmref.conformance.roles import task_to_json
 
 FORMAT = "svmref-report"
 VERSION = 1
@@ -23,7 +23,7 @@ VERSION = 1
 _NOT_XML = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
 
 
-def json_text(report: Report) -> str:
+def json_text(report: RunRecord) -> str:
     """The report as JSON. It holds no times, so that equal runs give equal files."""
     groups = grouped(result for result in report.results if not result.is_acceptable)
     document = {
@@ -63,7 +63,7 @@ def _result_json(result: Result) -> dict[str, Any]:
     }
 
 
-def junit_text(report: Report, *, rerun: Callable[[Result], str] = python_rerun) -> str:
+def junit_text(report: RunRecord, *, rerun: Callable[[Result], str] = python_rerun) -> str:
     """The report as JUnit XML. It holds a failure or an error exactly if the report is not ok."""
     cases = [_test_case(result, report, rerun) for result in report.results]
     ran = {result.case_id for result in report.results}
@@ -87,7 +87,7 @@ def junit_text(report: Report, *, rerun: Callable[[Result], str] = python_rerun)
 
 
 def _test_case(
-    result: Result, report: Report, rerun: Callable[[Result], str]
+    result: Result, report: RunRecord, rerun: Callable[[Result], str]
 ) -> ElementTree.Element:
     seconds = f"{result.seconds:.3f}"
     case = _element(

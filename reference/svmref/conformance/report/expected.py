@@ -15,8 +15,8 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
-from svmref.conformance.case import Status
-from svmref.conformance.report.results import NOT_RUN, TROUBLE, Result
+from svmref.conformance.case import TROUBLE, Status
+from svmref.conformance.report.results import NOT_RUN, Result
 from svmref.errors import InputError
 
 VERSION = 1

@@ -5,13 +5,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import get_args
 
-from svmref.conformance.case import Part, Settings, Status
+from svmref.conformance.case import TROUBLE, WRONG, Part, Settings, Status
 from svmref.conformance.tasks import Task
 from svmref.judge.verdict import Verdict
-
-WRONG: tuple[Status, ...] = ("fail", "error", "timeout")
-UNSETTLED: tuple[Status, ...] = ("not_converged", "inconclusive")
-TROUBLE = WRONG + UNSETTLED
 
 NOT_RUN = "not run"
 
@@ -51,8 +47,8 @@ class Result:
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class Report:
-    """The results of a run, in order. It is true only if `ok`, and `str` explains it.
+class RunRecord:
+    """The results of a run, in order. It is true only if `ok`. A `Report` can also write itself.
 
     `stale` maps each entry of the expected failures that no longer holds to the reason why.
     """
@@ -84,24 +80,3 @@ class Report:
 
     def __bool__(self) -> bool:
         return self.ok
-
-    def __repr__(self) -> str:
-        counts = "".join(f", {n} {status}" for status, n in self.counts.items() if n)
-        return f"<Report: {'ok' if self.ok else 'not ok'}{counts}>"
-
-    def __str__(self) -> str:
-        from svmref.conformance.report.text import report_text
-
-        return report_text(self)
-
-    def to_json(self) -> str:
-        """The report as a versioned JSON document."""
-        from svmref.conformance.report.documents import json_text
-
-        return json_text(self)
-
-    def to_junit(self) -> str:
-        """The report as JUnit XML."""
-        from svmref.conformance.report.documents import junit_text
-
-        return junit_text(self)

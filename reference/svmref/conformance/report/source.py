@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 
 from svmref import kernels
+from svmref.arithmetic.tables import is_sparse
 from svmref.conformance.case import Settings
-from svmref.conformance.isolation.input_copies import is_sparse
-from svmref.conformance.tasks import KernelTask, MulticlassTask, PerceptronTask, Task
+from svmref.conformance.roles import role_of
+from svmref.conformance.tasks import Task
 from svmref.problems.problem import Problem
 
 LINE_WIDTH = 92
@@ -64,8 +65,7 @@ def pasteable_test(task: Task, settings: Settings, implementation: str = "") -> 
 
     Without an expression for the `implementation`, it expects the user's function to be in scope.
     """
-    roles = {KernelTask: "kernel", PerceptronTask: "perceptron", MulticlassTask: "multiclass"}
-    role = roles.get(type(task), "fit")
+    role = role_of(task).name
     subject = "implementation" if implementation else f"{role}={role}"
     loading = f"implementation = {implementation}\n" if implementation else ""
     options = "".join(f", {key}={value!r}" for key, value in vars(settings).items() if value)

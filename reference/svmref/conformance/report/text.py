@@ -5,9 +5,10 @@ import textwrap
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 
-from svmref.conformance.case import PARTS
-from svmref.conformance.report.results import NOT_RUN, TROUBLE, Report, Result
+from svmref.conformance.case import TROUBLE
+from svmref.conformance.report.results import NOT_RUN, Result, RunRecord
 from svmref.conformance.report.source import count_entries, task_source
+from svmref.conformance.roles import parts_of
 
 # An input with more entries than this is not printed; `svmref export` writes it to a file.
 MAX_PRINTED_ENTRIES = 200
@@ -29,7 +30,7 @@ def _is_fixed(result: Result) -> bool:
 
 
 def report_text(
-    report: Report, *, rerun: Callable[[Result], str] = python_rerun, verbose: bool = False
+    report: RunRecord, *, rerun: Callable[[Result], str] = python_rerun, verbose: bool = False
 ) -> str:
     """The whole report. It shows the smallest case of each cause, or all of them if `verbose`."""
     groups = grouped(result for result in report.results if not result.is_acceptable)
@@ -70,7 +71,7 @@ def _badness(result: Result) -> tuple[bool, int, float]:
     return result.cause == NOT_RUN, TROUBLE.index(result.status), -result.excess
 
 
-def _heading(report: Report) -> str:
+def _heading(report: RunRecord) -> str:
     settings = report.settings
     promise = f"tol {settings.tol:g}, criterion {settings.criterion or 'by answer'}"
     title = f"svmref suite {report.suite_version}" + (f" on {report.name}" if report.name else "")
@@ -110,13 +111,13 @@ def _input_text(result: Result) -> str:
     return f"too large to print; see: svmref export cases --select {result.case_id}"
 
 
-def _stale_text(report: Report) -> str:
+def _stale_text(report: RunRecord) -> str:
     lines = (f"  {case_id}: {why}" for case_id, why in report.stale.items())
     title = "== STALE: remove or correct these expected failures"
     return "\n".join([title, *lines]) if report.stale else ""
 
 
-def _excused_text(report: Report, verbose: bool) -> str:
+def _excused_text(report: RunRecord, verbose: bool) -> str:
     """Every skip and expected failure is counted, by its reason."""
     skips = (result for result in report.results if result.status == "skipped")
     tallies = {
@@ -136,21 +137,23 @@ def _skip_reason(result: Result) -> str:
     return result.message if result.cause in ("unsupported", "") else result.cause
 
 
-def _summary(report: Report, groups: Sequence[Sequence[Result]]) -> str:
+def _summary(report: RunRecord, groups: Sequence[Sequence[Result]]) -> str:
     lines = [_title(group) for group in groups] if len(groups) > 1 else []
     lines += [r.message for r in report.results if r and r.case_id.startswith("search/")]
-    for part in PARTS:
+    parts = dict.fromkeys([*parts_of(report.suite_version), *(r.part for r in report.results)])
+    width = max(map(len, parts)) + 2
+    for part in parts:
         tally = Counter(
             result.status if result.expected is None else "expected to fail"
             for result in report.results
             if result.part == part
         )
         counts = ", ".join(f"{count} {status}" for status, count in tally.most_common())
-        lines.append(f"{part + ':':12}{counts or 'not tested'}")
+        lines.append(f"{part + ':':{width}}{counts or 'not tested'}")
     return "\n".join([*lines, _conclusion(report)])
 
 
-def _conclusion(report: Report) -> str:
+def _conclusion(report: RunRecord) -> str:
     if report.exit_code != 3:
         return "OK" if report.ok else "FAILED"
     is_empty = all(result.is_acceptable for result in report.results)

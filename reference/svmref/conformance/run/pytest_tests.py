@@ -7,14 +7,14 @@ from typing import Any, Literal
 
 import pytest
 
-from svmref.conformance.case import Subject
 from svmref.conformance.implementation import Implementation, gathered
 from svmref.conformance.report.expected import Listing, marked, read_expected, stale_entries
 from svmref.conformance.report.results import Result
 from svmref.conformance.report.text import result_text
 from svmref.conformance.run.runner import given_up
 from svmref.conformance.run.selection import Patterns, Replays, Step, chosen_steps, known_ids
-from svmref.conformance.run.steps import checked_settings, open_subject, run_step
+from svmref.conformance.run.steps import checked_settings, checked_timeout, run_step
+from svmref.conformance.subjects import OpenSubject, open_subject
 from svmref.errors import InputError
 
 ANY_PASS = "some-case-passes"
@@ -52,15 +52,15 @@ def pytest_suite(
     results: list[Result] = []
 
     @cache
-    def subject(config: pytest.Config) -> Subject:
-        opened = open_subject(implementation, timeout)
+    def subject(config: pytest.Config) -> OpenSubject:
+        opened = open_subject(implementation, checked_timeout(timeout))
         config.add_cleanup(opened.close)
         return opened
 
     def run(step: Step, config: pytest.Config) -> Result:
         result = given_up(step, results, timeout or 0.0)
         if result is None:
-            result = run_step(step, subject(config), implementation, settings, save_to=save_to)
+            result = run_step(step, subject(config), settings, save_to=save_to)
         results.append(marked(result, expected))
         return results[-1]
 

@@ -9,7 +9,8 @@ from typing import Any, Literal, TypeAlias
 from svmref.conformance.implementation import Implementation, gathered
 from svmref.conformance.misbehaviour import Crashed, TimedOut
 from svmref.conformance.report.expected import Listing, marked, read_expected, stale_entries
-from svmref.conformance.report.results import NOT_RUN, Report, Result
+from svmref.conformance.report.report import Report
+from svmref.conformance.report.results import NOT_RUN, Result
 from svmref.conformance.run.selection import (
     Patterns,
     Replays,
@@ -19,7 +20,8 @@ from svmref.conformance.run.selection import (
     known_ids,
     pinned_version,
 )
-from svmref.conformance.run.steps import checked_settings, open_subject, run_step
+from svmref.conformance.run.steps import checked_settings, checked_timeout, run_step
+from svmref.conformance.subjects import open_subject
 
 # A part is given up if the process is lost on this many cases before its first answer,
 MAX_LOSSES_AT_START = 20
@@ -81,13 +83,11 @@ def run_suite(
         replay=replay,
     )
     results: list[Result] = []
-    with closing(open_subject(implementation, timeout)) as subject:
+    with closing(open_subject(implementation, checked_timeout(timeout))) as subject:
         for step, tick in _announced(steps, progress or (lambda *_: None)):
             result = given_up(step, results, timeout or 0.0)
             if result is None:
-                result = run_step(
-                    step, subject, implementation, settings, save_to=save_to, tick=tick
-                )
+                result = run_step(step, subject, settings, save_to=save_to, tick=tick)
             results.append(marked(result, expected))
     return Report(
         results=tuple(results),

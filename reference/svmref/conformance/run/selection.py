@@ -8,9 +8,10 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from svmref.conformance.case import PARTS, Case, Part
+from svmref.conformance.case import Case, Part
 from svmref.conformance.cases import SUITE_VERSION, case_for, fixed_cases
 from svmref.conformance.cases.files import read_task
+from svmref.conformance.roles import ROLES, parts_of
 from svmref.conformance.tasks import Task
 from svmref.errors import InputError
 
@@ -45,7 +46,7 @@ def pinned_version(version: int | None) -> int:
 
 def known_ids(running: Iterable[str]) -> set[str]:
     """Every id that a list of expected failures may name, in a run of these."""
-    searches = (Search(part, 0, 0).id for part in PARTS)
+    searches = (Search(part, 0, 0).id for part in parts_of())
     return {*running, *searches, *(case.id for case in fixed_cases(SUITE_VERSION))}
 
 
@@ -111,6 +112,6 @@ def _replayed(replay: Any, parts: Sequence[Part]) -> list[Case]:
 def _replay(item: Any, number: int) -> Case:
     if isinstance(item, str | os.PathLike):
         return replace(case_for(read_task(item)), id=f"replay/{Path(item).as_posix()}")
-    if not isinstance(item, Task):
+    if not any(isinstance(item, role.task_type) for role in ROLES):
         raise InputError(f"replay takes tasks and paths, not {type(item).__name__}")
     return replace(case_for(item), id=f"replay/{number}")

@@ -10,15 +10,14 @@ from numbers import Real
 from pathlib import Path
 from typing import Any
 
-from svmref.conformance.case import Case, Judgement, Settings, Subject, attempt
+from svmref.conformance.case import TROUBLE, Case, Judgement, Settings, Subject, attempt
 from svmref.conformance.cases import case_for
 from svmref.conformance.cases.files import save_task
-from svmref.conformance.implementation import FUNCTIONS, Implementation
-from svmref.conformance.isolation.in_process import InProcess
-from svmref.conformance.isolation.isolated import Isolated
-from svmref.conformance.report.results import TROUBLE, Result
+from svmref.conformance.report.results import Result
 from svmref.conformance.report.source import pasteable_test
 from svmref.conformance.run.selection import Search, Step
+from svmref.conformance.search.hunt import search
+from svmref.conformance.subjects import OpenSubject
 from svmref.errors import InputError
 
 
@@ -33,19 +32,18 @@ def checked_settings(tol: Any, criterion: Any, precision: Any) -> Settings:
     return Settings(float(tol), criterion, precision)
 
 
-def open_subject(implementation: Implementation, timeout: Any) -> InProcess | Isolated:
-    """The subject for a timeout in seconds, or in this process for None. The caller closes it."""
+def checked_timeout(timeout: Any) -> float | None:
+    """Seconds for each call, or None for calls in this process."""
     if timeout is None:
-        return InProcess(**{role: getattr(implementation, role) for role in FUNCTIONS})
+        return None
     if isinstance(timeout, bool) or not isinstance(timeout, Real) or not float(timeout) > 0:
         raise InputError(f"timeout must be a positive number of seconds, not {timeout!r}")
-    return Isolated(replace(implementation, recipe=None), timeout=float(timeout))
+    return float(timeout)
 
 
 def run_step(
     step: Step,
-    subject: Subject,
-    implementation: Implementation,
+    subject: OpenSubject,
     settings: Settings,
     *,
     save_to: str | os.PathLike[str] | None = None,
@@ -65,14 +63,14 @@ def run_step(
         verdict=outcome.verdict,
         seconds=time.perf_counter() - start,
     )
-    task, recipe = outcome.task, implementation.recipe
+    task = outcome.task
     if task is None or outcome.status not in TROUBLE:
         return result
-    result = replace(result, task=task, recipe=recipe(task) if recipe else "")
+    result = replace(result, task=task, recipe=subject.recipe(task))
     if not isinstance(step, Search):
         return result
     saved = None if save_to is None else save_task(task, Path(save_to), prefix=step.part)
-    return replace(result, test=pasteable_test(task, settings, implementation.source), saved=saved)
+    return replace(result, test=pasteable_test(task, settings, subject.outline.source), saved=saved)
 
 
 def _outcome(
@@ -97,8 +95,6 @@ def _judged(case: Case, subject: Subject, settings: Settings) -> Judgement:
 def _searched(
     step: Search, subject: Subject, settings: Settings, tick: Callable[[], None] | None
 ) -> Judgement:
-    from svmref.conformance.search.hunt import search  # Hypothesis is slow to import
-
     finding = search(
         subject, settings, part=step.part, examples=step.examples, seed=step.seed, tick=tick
     )

@@ -10,19 +10,24 @@ from random import Random
 import hypothesis
 from hypothesis.errors import NoSuchExample
 
-from svmref.conformance.case import Finding, Judgement, Part, Settings, Status, Subject, attempt
+from svmref.conformance.case import WRONG, Judgement, Part, Settings, Status, Subject, attempt
 from svmref.conformance.cases.building import case_for
 from svmref.conformance.misbehaviour import Crashed
-from svmref.conformance.protocol.requests import task_to_json
+from svmref.conformance.roles import ROLES, task_to_json
 from svmref.conformance.strategies.pruning import pruned
-from svmref.conformance.strategies.spaces import search_space
 from svmref.conformance.tasks import Task
-
-WRONG: tuple[Status, ...] = ("fail", "error", "timeout")
 
 SHRINKING_BUDGET = 500
 """The most calls spent on shrinking. A crash counts as `CRASH_COST` calls, and a hang as all."""
 CRASH_COST = 25
+
+
+@dataclass(frozen=True, eq=False)
+class Finding:
+    """The end of a search: how many inputs had each status, and the smallest that failed."""
+
+    counts: dict[Status, int]
+    task: Task | None = None
 
 
 def search(
@@ -39,8 +44,9 @@ def search(
     `tick` is called once for each. The finding's task is the smallest wrong one that was seen.
     """
     hunt = _Hunt(subject, settings, tick or (lambda: None))
-    space = search_space(part, hunt.is_supported)
-    if space is None or hunt.smallest is not None:
+    spaces = [role.strategy for role in ROLES if role.part == part and role.strategy]
+    branches = [branch for space in spaces for branch in space(hunt.is_supported)]
+    if not branches or hunt.smallest is not None:
         return Finding(dict(hunt.counts) or {"skipped": 1}, hunt.smallest)
     options = hypothesis.settings(
         hypothesis.settings.get_profile("default"),
@@ -51,6 +57,7 @@ def search(
         verbosity=hypothesis.Verbosity.quiet,
     )
     with suppress(NoSuchExample, _OutOfBudget):
+        space = hypothesis.strategies.one_of(branches)
         found = hypothesis.find(space, hunt.is_wrong, settings=options, random=Random(seed))
         hunt.smallest = pruned(found, hunt.is_wrong)
     return Finding(dict(hunt.counts), hunt.smallest)

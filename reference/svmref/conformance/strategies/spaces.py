@@ -10,23 +10,17 @@ import numpy as np
 from hypothesis import strategies as st
 from scipy import sparse
 
-from svmref.conformance.case import Part
 from svmref.conformance.strategies import inputs
 from svmref.conformance.tasks import KernelTask, PerceptronTask, Task
 from svmref.kernels import Gaussian, Kernel, Linear, Polynomial
 from svmref.problems.problem import Bias, Loss, Problem
 
 Probe: TypeAlias = Callable[[Task], bool]
+Space: TypeAlias = Callable[[Probe], list[st.SearchStrategy[Task]]]
+"""The strategies of one role that are worth trying: none, if nothing is supported."""
 
 
-def search_space(part: Part, is_supported: Probe) -> st.SearchStrategy[Task] | None:
-    """The inputs of this part that are worth trying; None if nothing is supported."""
-    branches = {"svm": _problems, "kernel": _kernel_tasks, "perceptron": _perceptron_tasks}
-    found = branches[part](is_supported)
-    return st.one_of(found) if found else None
-
-
-def _problems(is_supported: Probe) -> list[st.SearchStrategy[Task]]:
+def problems(is_supported: Probe) -> list[st.SearchStrategy[Task]]:
     """One branch for each supported bias and loss."""
     branches = []
     for bias, loss in product(get_args(Bias), get_args(Loss)):
@@ -70,13 +64,15 @@ def _moved(problem: Problem, unit: float, offset: int) -> Problem:
     return problem.replace(X=X * unit, C=problem.C / unit**2)
 
 
-def _kernel_tasks(is_supported: Probe) -> list[st.SearchStrategy[Task]]:
+def kernel_tasks(is_supported: Probe) -> list[st.SearchStrategy[Task]]:
+    """One branch, with every supported kind of kernel."""
     point = np.ones((1, 1))
     kinds = [draws for k, draws in _kernels() if is_supported(KernelTask(k, point, point))]
     return [inputs.kernel_tasks(kernels=st.one_of(kinds))] if kinds else []
 
 
-def _perceptron_tasks(is_supported: Probe) -> list[st.SearchStrategy[Task]]:
+def perceptron_tasks(is_supported: Probe) -> list[st.SearchStrategy[Task]]:
+    """One branch, with and without a bias as supported."""
     tiny = PerceptronTask(np.array([[-1.0], [1.0]]), np.array([-1, 1]), passes=1)
     biases = [bias for bias in (False, True) if is_supported(replace(tiny, bias=bias))]
     if not biases:

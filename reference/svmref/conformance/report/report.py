@@ -1,0 +1,33 @@
+"""The report that `run_suite` returns."""
+
+from svmref.conformance.report.documents import json_text, junit_text
+from svmref.conformance.report.results import RunRecord
+from svmref.conformance.report.text import report_text
+
+
+class Report(RunRecord):
+    """The results of a run. It is true only if `ok`, and `str` explains it.
+
+    Attributes:
+        results: one `Result` for each case, in order.
+        name, suite_version, settings: what was tested, with which cases, and on which promise.
+        stale: each entry of the expected failures that no longer holds, and the reason why.
+        ok: at least one pass, and nothing but passes, skips and expected failures.
+        exit_code: 0 if ok; 1 if something is wrong or stale; 3 if unsettled or nothing passed.
+        counts: how many results have each status, expected failures included.
+    """
+
+    def __repr__(self) -> str:
+        counts = "".join(f", {n} {status}" for status, n in self.counts.items() if n)
+        return f"<Report: {'ok' if self.ok else 'not ok'}{counts}>"
+
+    def __str__(self) -> str:
+        return report_text(self)
+
+    def to_json(self) -> str:
+        """The report as a versioned JSON document."""
+        return json_text(self)
+
+    def to_junit(self) -> str:
+        """The report as JUnit XML."""
+        return junit_text(self)

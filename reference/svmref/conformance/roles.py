@@ -1,0 +1,130 @@
+"""The table of roles. A role is one function that an implementation may offer.
+
+Everything that differs between roles is a column here, so a new role is a new row, and a keyword
+of the same name on `Implementation`, `run_suite` and `pytest_suite`.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from svmref.conformance.case import SUITE_VERSION, Judgement, Part, Settings, Subject
+from svmref.conformance.judges import answers
+from svmref.conformance.judges.kernels import judge_values
+from svmref.conformance.judges.perceptrons import judge_trace
+from svmref.conformance.judges.svm import judge_fit
+from svmref.conformance.judges.voting import judge_votes
+from svmref.conformance.protocol import codecs, replies
+from svmref.conformance.protocol.codecs import Codec, problem_codec
+from svmref.conformance.protocol.replies import ReplyReader
+from svmref.conformance.protocol.values import Spell, number_text
+from svmref.conformance.strategies import spaces
+from svmref.conformance.tasks import KernelTask, MulticlassTask, PerceptronTask, Task
+from svmref.errors import InputError
+from svmref.formats.strict_json import Node, as_node
+from svmref.problems.problem import Problem
+
+
+@dataclass(frozen=True, kw_only=True)
+class Role:
+    """One row of the table.
+
+    Attributes:
+        name: of the function, of its keyword, and of the task in the protocol.
+        part: of the suite. It is the first word of a case's id.
+        task_type: the class of its inputs.
+        arguments: a task as the function's arguments, under the names that messages use.
+        codec: a task as a JSON request, and back.
+        reply: reads what a function returns, or what a program prints.
+        judge: judges the answer to any one task.
+        strategy: what a search draws from, if anything.
+        answer: the certified answer that `svmref export` writes.
+        since: the first version of the suite, the protocol and the case file that has it.
+    """
+
+    name: str
+    part: Part
+    task_type: type
+    arguments: Callable[[Any], dict[str, Any]] = lambda problem: {"problem": problem}
+    codec: Codec
+    reply: ReplyReader = replies.CANDIDATE
+    judge: Callable[[Any, Subject, Settings], Judgement] = judge_fit
+    strategy: spaces.Space | None = None
+    answer: Callable[[Any], dict[str, Any]] = answers.optimum
+    since: int = 1
+
+
+ROLES = (
+    Role(
+        name="fit",
+        part="svm",
+        task_type=Problem,
+        codec=problem_codec(Problem, "bias", "loss", "y", "C"),
+        strategy=spaces.problems,
+    ),
+    Role(
+        name="multiclass",
+        part="svm",
+        task_type=MulticlassTask,
+        arguments=lambda task: {"task": task},
+        codec=codecs.MULTICLASS,
+        reply=replies.LABELS,
+        judge=judge_votes,
+        answer=answers.winners,
+    ),
+    Role(
+        name="kernel",
+        part="kernel",
+        task_type=KernelTask,
+        arguments=lambda task: {"k": task.kernel, "X": task.X, "Z": task.Z},
+        codec=codecs.KERNEL,
+        reply=replies.MATRIX,
+        judge=judge_values,
+        strategy=spaces.kernel_tasks,
+        answer=answers.kernel_values,
+    ),
+    Role(
+        name="perceptron",
+        part="perceptron",
+        task_type=PerceptronTask,
+        arguments=lambda task: {"task": task},
+        codec=codecs.PERCEPTRON,
+        reply=replies.PERCEPTRON,
+        judge=judge_trace,
+        strategy=spaces.perceptron_tasks,
+        answer=answers.exact_run,
+    ),
+)
+ROLE_NAMES = tuple(role.name for role in ROLES)
+
+
+def role_of(task: object) -> Role:
+    """The role that answers this task."""
+    for role in ROLES:
+        if isinstance(task, role.task_type):
+            return role
+    raise InputError(f"a {type(task).__name__} is no task of the suite")
+
+
+def parts_of(version: int = SUITE_VERSION) -> tuple[Part, ...]:
+    """The parts that one version of the suite has, in order."""
+    return tuple(dict.fromkeys(role.part for role in ROLES if role.since <= version))
+
+
+def task_to_json(task: Task, *, spell: Spell = number_text) -> dict[str, Any]:
+    """A task as a request, in the oldest version of the protocol that has it."""
+    role = role_of(task)
+    return {"protocol": role.since, "task": role.name} | role.codec.write(task, spell)
+
+
+def task_from_json(document: Node | dict[str, Any]) -> Task:
+    """The inverse of `task_to_json`."""
+    request = as_node(document)
+    role = ROLES[ROLE_NAMES.index(request["task"].choice(ROLE_NAMES))]
+    if request["protocol"].integer() != role.since:
+        request["protocol"].refuse(f"the task {role.name} has protocol {role.since}")
+    try:
+        task: Task = role.codec.read(request)
+    except (TypeError, ValueError, OverflowError) as error:
+        raise InputError(f"the request is malformed: {error}") from None
+    return task
