@@ -2,10 +2,20 @@
 
 import subprocess
 import sys
+from graphlib import TopologicalSorter
 from pathlib import Path
+
+import grimp
 
 MAX_CHECKER_LINES = 3800
 """What a reader must audit to trust a certificate."""
+
+
+def test_no_import_runs_in_a_circle():
+    graph = grimp.build_graph("svmref", cache_dir=None)
+    imports = {module: graph.find_modules_directly_imported_by(module) for module in graph.modules}
+    # A circle raises CycleError, which names its modules.
+    assert len(list(TopologicalSorter(imports).static_order())) == len(imports)
 
 
 def test_the_checker_of_certificates_is_small():

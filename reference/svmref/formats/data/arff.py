@@ -1,5 +1,6 @@
 """Weka's ARFF, read by scipy. Its columns get their roles as a table's do."""
 
+import html
 import io
 import re
 from collections.abc import Sequence
@@ -63,7 +64,7 @@ def _records(header: Sequence[str], rows: dict[int, str]) -> Any:
 
     # scipy takes only ASCII words, and no space beside a comma.
     text = re.sub(r" *, *", ",", "\n".join([*header, *rows.values()]))
-    stream = io.StringIO(text.encode("ascii", "backslashreplace").decode())
+    stream = io.StringIO(text.encode("ascii", "xmlcharrefreplace").decode())
     try:
         return loadarff(stream)[0]
     except Exception as error:  # scipy's errors for a bad file share no narrower base
@@ -73,6 +74,7 @@ def _records(header: Sequence[str], rows: dict[int, str]) -> Any:
 
 
 def _column(position: int, name: str, values: Any) -> Column:
+    name = html.unescape(name)
     if values.dtype.kind == "f" and np.isfinite(values).all():
         return Column(position, name, numbers=values)
-    return Column(position, name, SEPARATOR.join(values.astype(str).tolist()))
+    return Column(position, name, html.unescape(SEPARATOR.join(values.astype(str).tolist())))

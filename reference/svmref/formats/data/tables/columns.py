@@ -49,7 +49,7 @@ class Column:
     def has_fractions(self) -> bool:
         """Whether some number is not whole, as no class and no identifier is."""
         if self.numbers is not None:
-            return bool((self.numbers != np.rint(self.numbers)).any())
+            return bool(self.numbers[0] % 1 or (self.numbers != np.rint(self.numbers)).any())
         return any(isinstance(v, float) and v % 1 for v in map(rough_value, self.cells))
 
     def __str__(self) -> str:

@@ -32,8 +32,9 @@ def find_layout(
     records = [row for row in with_numbers if row.width == width]
     columns = list(zip(*(row.cells[:width] for row in records), strict=True))
     numeric = [j for j in range(width) if 2 * sum(map(is_numeric, columns[j])) > len(records)]
-    complete = (row for row in records if all(is_numeric(row.cells[j]) for j in numeric))
-    above = sample[: sample.index(next(complete, records[0]))]
+    enough = min(len(numeric), width // 2 + 1)  # numbers to have the shape of a record
+    shaped = (row for row in records if sum(is_numeric(row.cells[j]) for j in numeric) >= enough)
+    above = sample[: sample.index(next(shaped, records[0]))]
     wordy = [row for row in above if _is_wordy(row, columns, numeric)]
     headers = [row for row in wordy if row.width == width]
 

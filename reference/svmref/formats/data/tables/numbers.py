@@ -80,6 +80,7 @@ def _parse_cell(cell: str, place: str, notation: Notation) -> float:
     if re.fullmatch(_GROUPS.format(other * notation.grouped, notation.mark), plain):
         plain = re.sub(rf"[{other}'\u00a0\u202f]", "", plain)
     if other in plain:
-        misfit = f"does not fit the decimal {_MARKS[notation.mark]} of this table (--decimal)"
-        raise InputError(f"{place}: {quoted(cell)} {misfit}")
+        name = _MARKS[notation.mark]
+        advice = f"; if it has thousands, pass --decimal {name}" * (not notation.grouped)
+        raise InputError(f"{place}: {quoted(cell)} does not fit the table's decimal {name}{advice}")
     return parse_decimal(plain.replace(notation.mark, "."), place)

@@ -27,20 +27,23 @@ from svmref.formats.data.tables.rows import DELIMITERS, choose_delimiter, split_
 from svmref.formats.text import counted, quoted
 
 _SAMPLE_ROWS = 60
+_WIDE_SAMPLE_ROWS = 12  # where a line is so long that reading it cell by cell takes time
+_LONG_LINE = 5000
 
 
 def parse_table(lines: Sequence[str], options: TableOptions) -> Dataset:
     """The data of a delimited table."""
     delimiter = choose_delimiter(lines, options.delimiter)
-    sample = list(islice(split_rows(lines, delimiter), _SAMPLE_ROWS))
+    size = _WIDE_SAMPLE_ROWS if len(lines[-1]) > _LONG_LINE else _SAMPLE_ROWS
+    sample = list(islice(split_rows(lines, delimiter), size))
     width, start, header = find_layout(sample, lines, delimiter, options)
     if start == len(sample):
         raise InputError("it has a header, but no data rows")
     names = [*(header.cells if header else ()), *[""] * width][:width]
     body = lines[sample[start].line - 1 :]
     numbers: Sequence[int] = range(sample[start].line, len(lines) + 1)
-    numerals = " ".join(cell for row in sample[start:] for cell in row.cells if is_numeric(cell))
-    is_plain = shows_decimal(".", numerals) or "." not in "".join(body)
+    numerals = (cell for row in sample[start:] for cell in row.cells if is_numeric(cell))
+    is_plain = all("." not in line for line in body) or any(shows_decimal(".", n) for n in numerals)
     is_plain &= options.decimal != "comma"
     columns = clean_columns(body, sample[start], names, delimiter) if is_plain else None
     if columns is None:
@@ -63,11 +66,12 @@ def dataset_of(
     label, reason = None, "as asked"
     if options.label is not None and (options.label, options.task) != ("none", "one_class"):
         label = roles.find_column(columns, options.label, "--label")
+    first_named = next((column.position for column in columns if column.name), 0)
     left_out = [
         c
         for c in columns
         if c is not label and c not in kept
-        if c in ignored or roles.names_rows(c, columns)
+        if c in ignored or roles.names_rows(c, first_named)
     ]
     used = [column for column in columns if column not in left_out]
     if options.label is None and len(used) > 1:

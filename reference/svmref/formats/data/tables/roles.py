@@ -14,8 +14,10 @@ from svmref.formats.text import quoted
 
 _MOST_CLASSES = 100
 _FEW_CLASSES = 10  # as many as there are digits; more are rather counts or ages
-_INDEX = re.compile(r"#|index|idx|row[ ._]?(names?)?|level_\d|unnamed: 0(\.\d+)*|\.\.\.1", re.I)
-_IDENTIFIER = re.compile(r"(?i:(?<![^\W_])(uu|gu)?id(?![^\W_]))|[a-z](Id|ID)$")
+_INDEX = re.compile(r"row[ ._]?names?|unnamed: 0(\.\d+)*|\.\.\.1", re.I)
+_IDENTIFIER = re.compile(
+    r"(?i:(?<![^\W_])(uu|gu)?id(?![^\W_])|^(#|index|idx|level_\d)$)|[a-z](Id|ID)$"
+)
 
 
 def find_column(columns: Sequence[Column], wanted: str, option: str) -> Column:
@@ -31,10 +33,9 @@ def find_column(columns: Sequence[Column], wanted: str, option: str) -> Column:
     raise InputError(f"{option}: there is no column {quoted(wanted)} among {_listed(columns)}")
 
 
-def names_rows(column: Column, columns: Sequence[Column]) -> bool:
+def names_rows(column: Column, first_named: int) -> bool:
     """Whether the header marks the column as an index or an identifier. Measurements are none."""
-    named = (c.position for c in columns if c.name)
-    is_index = _INDEX.fullmatch(column.name) or column.position < next(named, 0)
+    is_index = _INDEX.fullmatch(column.name) or column.position < first_named
     if not is_index and not _IDENTIFIER.search(column.name):
         return False
     if column.has_fractions and column.name.casefold() in ("index", "id"):
@@ -49,7 +50,7 @@ def names_rows(column: Column, columns: Sequence[Column]) -> bool:
 
 def looks_like_row_numbers(column: Column, values: NDArray[np.float64]) -> bool:
     """Whether a feature counts up, perhaps anew, or is a first column of distinct whole numbers."""
-    if len(values) < (4 if column.name else 3) or (values[:10] % 1).any():
+    if len(values) < (4 if column.name else 3) or values[0] % 1 or values[1] % 1:
         return False
     if ((np.diff(values) == 1) | (values[1:] == values[0])).all():
         return values[0] + 2 in values
@@ -74,7 +75,7 @@ def choose_label(columns: Sequence[Column], task: Task) -> tuple[Column | None, 
         if not rivals:
             return None, ""
     else:
-        rivals = _rivals(varied, ends)
+        rivals = sorted(_rivals(varied, ends), key=lambda column: column.position)
         if len(rivals) == 1 and rivals[0] in ends:
             return rivals[0], "the only one that can hold the classes"
     doubt = "no column is evidently the label" + f"; it could be {_listed(rivals)}" * bool(rivals)
@@ -86,17 +87,16 @@ def _rivals(columns: Sequence[Column], ends: Sequence[Column]) -> list[Column]:
     """The columns that could be meant as classes."""
     classes = list(filter(_holds_classes, columns))
     words = [c for c in classes if _has_words(c)]
-    pairs = [c for c in classes if len(c.counts) == 2 and c not in words]
-    codes = [c for c in classes if len(c.counts) > 2 and c not in words]
+    pairs = [c for c in classes if len(c.counts) == 2 and not _has_words(c)]
+    codes = [c for c in classes if len(c.counts) > 2 and not _has_words(c)]
     flags = {c for c in pairs if c.counts.keys() == {0, 1}}
     signs = [c for c in pairs if c.counts.keys() == {-1, 1}]
     if (signs and len(flags) > 1) or (words and 2 * len(flags) > len(columns)):
         pairs = [c for c in pairs if c not in flags]
     if words:
         return words + [c for c in pairs if min(c.counts.values()) > 1]
-    if pairs and (len(codes) > 1 or not all(_repeats(c, _FEW_CLASSES) for c in codes)):
-        return pairs
-    return pairs + [c for c in codes if c in ends]
+    stands_out = len(codes) == 1 and len(columns) > 2 and _repeats(codes[0], _FEW_CLASSES)
+    return pairs + [c for c in codes if c in ends and (stands_out or not pairs)]
 
 
 def _holds_classes(column: Column) -> bool:

@@ -1,5 +1,6 @@
 import csv
 import re
+import warnings
 
 import numpy as np
 import pytest
@@ -9,9 +10,11 @@ from hypothesis import strategies as st
 from svmref.errors import InputError
 from svmref.formats.data.files import parse_data
 from svmref.formats.data.options import TableOptions
-from svmref.formats.data.tables import columns, rows
+from svmref.formats.data.tables import rows
 from svmref.formats.text import decode
 from tests.formats.mutations import PIECES, doubles, mutated
+
+pytestmark = pytest.mark.filterwarnings("ignore:.*looks like row numbers")
 
 X = [[1.5, 1060.25], [-0.5, 70.0], [2.25, 31.0]]
 LABELS = ["yes", "no", "yes"]
@@ -62,6 +65,15 @@ SAME_TABLE = {
     "index and counting header": ",0,1,2\n0,1.5,1060.25,yes\n1,-0.5,70,no\n2,2.25,31,yes",
     "ids": "Id,a,b,class\n7,1.5,1060.25,yes\n3,-0.5,70,no\n9,2.25,31,yes",
     "named label in the middle": "a,class,b\n1.5,yes,1060.25\n-0.5,no,70\n2.25,yes,31",
+    "single quotes": PLAIN.replace("yes", "'yes'").replace("70", "'70'"),
+    "R's write.table": '"a" "b" "y"\n"p" 1.5 1060.25 "yes"\n"q" -0.5 70 "no"\n"r" 2.25 31 "yes"',
+    "printed data frame": "  a b kind\n0 1.5 1060.25 yes\n1 -0.5 70 no\n2 2.25 31 yes",
+    "repeated index": ",a,b,label\n0,1.5,1060.25,yes\n1,-0.5,70,no\n0,2.25,31,yes",
+    "three levels of index": ",,,a,b,y\n0,0,p,1.5,1060.25,yes\n0,0,q,-0.5,70,no\n0,1,p,2.25,31,yes",
+    "ids with #": "id,a,b,label\n#1,1.5,1060.25,yes\nA2,-0.5,70,no\n#3,2.25,31,yes",
+    "ids with a spaced #": "id,a,b,y\nNo # a,1.5,1060.25,yes\nb,-0.5,70,no\nNo # c,2.25,31,yes",
+    "column named #": "#,a,b,label\n1,1.5,1060.25,yes\n2,-0.5,70,no\n3,2.25,31,yes",
+    "comments with numbers": "#version,2\n" + BODY.replace("no\n", "no\n#run 2\n"),
     "markdown": "|a|b|label|\n|---|---|---|\n|1.5|1060.25|yes|\n|-0.5|70|no|\n|2.25|31|yes|",
 }
 
@@ -112,6 +124,28 @@ REFUSED = [
     ("a,label\n1,0\n2,1\n3,unknown\n4,1\n", "line 4.*not a number"),
     ("ham\tare we still on for lunch\nspam\tclaim your free prize now\n", "text, not numbers"),
     ("0\tare we on for lunch\n1\tclaim your prize now\n0\tyes we sure are\n", "text, not numbers"),
+    ("a,kind,b\n1.5,yes,1\n0.5,no,7\n2.5,yes,3\n", r"could be column 2 \('kind'\).*--label"),
+    ("0.1,0,24.0\n0.3,1,21.6\n0.2,0,34.7\n0.6,1,33.4\n", "could be column 2.*--label"),
+    ("age,sex,y\n30,m,0\n41,f,0\n52,m,1\n63,f,1\n", "'sex'.*--ignore 2"),
+    ("age,lived,sex\n30,0,m\n41,0,f\n52,1,m\n63,1,f\n", "'lived'.*'sex'.*--label"),
+    ("".join(f"{n % 2},{n}.5,{n % 3}\n" for n in range(9)), "column 1, column 3.*--label"),
+    ("label,a,target\ncat,0.5,0\ndog,0.7,1\n", "'label'.*'target'.*--label"),
+    ("a,b,site\n0.5,0,north\n0.7,1,north\n0.9,0,north\n", "'site'.*--ignore 3"),
+    ("a,site\n0.5,north\n0.7,north\n", "no column is evidently the label"),
+    ("patient_id,a,label\n7,0.5,0\n7,0.7,1\n", "'patient_id'.*--ignore 1, --keep 1"),
+    (",a,label\n0.5,0.5,0\n1.5,0.7,1\n", "--ignore 1, --keep 1"),
+    ("a;label\n950;0\n1.200;1\n", "line 3.*'1.200'.*--decimal"),
+    ("a,label\n950,0\n1.200,1\n", "line 3.*'1.200'.*--decimal"),
+    ("a\tlabel\n2.500\t0\n1.200\t1\n", "line 2.*'2.500'.*--decimal"),
+    ("a;label\n" + "950;0\n" * 99 + "1.200;1\n", "line 101.*--decimal"),
+    ("a;b;label\n0,5;950;0\n1,5;1.200;1\n", "line 3.*--decimal comma"),
+    ("a y\n7 0.5 0\n3 0.7 1\n", "line 1 names 2 columns.*--header.*--no-header"),
+    ("petal length kind\n0.5 a\n0.7 b\n", "line 1 names 3 columns"),
+    ("a,label\n1,5,yes\n2,5,no\n", "line 1 names 2 columns"),
+    ("name,2019,outcome\n0.5,0.7,0\n0.6,0.9,1\n0.1,0.2,1\n", "line 1.*--header|--label"),
+    (PLAIN.replace("-0.5", "#0.5"), "line 3.*'#0.5'"),
+    ("x,0.1,1\na,b,label\n1.5,2,1\n3,4,0\n", "line 1.*'x'|--label"),
+    ("index,a,y\n3,1.5,0\n3,2,1\n", "--ignore 1, --keep 1"),
     ("svm_type c_svc\nkernel_type linear\n", "looks like a model"),
 ]
 
@@ -143,6 +177,25 @@ CHOSEN = [
     ("a,colour,label\n1,red,0\n2,blue,1\n", {"ignore": ("colour",)}, [[1], [2]], [0, 1]),
     ("a;label\n1,234;0\n2,500;1\n", {"decimal": "comma"}, [[1.234], [2.5]], [0, 1]),
     ("a;label\n1,234;0\n2,500;1\n", {"decimal": "point"}, [[1234], [2500]], [0, 1]),
+    ("0.5,'-1'\n0.7,'1'\n", {}, [[0.5], [0.7]], [-1, 1]),
+    ("a,b,label\n0.5,True,0\n0.7,FALSE,1\n", {}, [[0.5, 1], [0.7, 0]], [0, 1]),
+    ("1.234,2.345,0\n3.456,4.500,1\n", {}, [[1.234, 2.345], [3.456, 4.5]], [0, 1]),
+    ("a;b;y\n950;0.5;0\n1.200;1;1\n", {}, [[950, 0.5], [1.2, 1]], [0, 1]),
+    ("a;y\n950;0\n1.200.000;1\n", {}, [[950], [1200000]], [0, 1]),
+    ("a;y\n950;0\n1.200;1\n", {"decimal": "comma"}, [[950], [1200]], [0, 1]),
+    ("a;y\n950;0\n1.200;1\n", {"decimal": "point"}, [[950], [1.2]], [0, 1]),
+    ("a y\n7 0.5 0\n3 0.7 1\n", {"header": True}, [[0.5], [0.7]], [0, 1]),
+    ("Our new data\n0.5 a\n0.7 b\n", {"header": False}, [[0.5], [0.7]], ["a", "b"]),
+    ("ward_id,a,y\n7,0.5,0\n7,0.7,1\n", {"keep": ("ward_id",)}, [[7, 0.5], [7, 0.7]], [0, 1]),
+    ("a,kind_id\n0.5,7\n0.7,7\n0.9,8\n", {"label": "last"}, [[0.5], [0.7], [0.9]], [7, 7, 8]),
+    ("acid,ID,y\n1,0.5,0\n2,0.7,1\n", {}, [[1, 0.5], [2, 0.7]], [0, 1]),
+    ("0,0,a\n0,1,b\n1,0,b\n1,1,a\n", {}, [[0, 0], [0, 1], [1, 0], [1, 1]], list("abba")),
+    ("a,y\n1,0.5\n2,0.7\n", {"task": "regression"}, [[1], [2]], [0.5, 0.7]),
+    ("1,0.5\n3,0.7\n", {"task": "regression", "label": "last"}, [[1], [3]], [0.5, 0.7]),
+    ("1,0.5\n3,0.7\n", {"task": "one_class"}, [[1, 0.5], [3, 0.7]], [1, 1]),
+    ("x\n0.5\n0.7\n", {"task": "one_class"}, [[0.5], [0.7]], [1, 1]),
+    ("a,label\n0.5,p\n0.7,q\n", {"task": "one_class"}, [[0.5], [0.7]], ["p", "q"]),
+    ("1,0.5\n1,0.7\n", {"task": "one_class", "label": "none"}, [[1, 0.5], [1, 0.7]], [1, 1]),
     ("a:label\n1:0\n2:1\n", {"delimiter": ":"}, [[1], [2]], [0, 1]),
 ]
 
@@ -151,6 +204,43 @@ CHOSEN = [
 def test_the_header_and_the_label_are_the_named_or_evident_ones(text, options, features, labels):
     dataset = read(text, **options)
     assert (dataset.X.tolist(), dataset.labels.tolist()) == (features, labels)
+
+
+@pytest.mark.parametrize(
+    ("text", "task", "message"),
+    [
+        ("a,b\n1,0.5\n2,0.7\n", "regression", "'a'.*'b'.*--label"),
+        ("a,target\n1,low\n2,high\n", "regression", "line 2.*'low' is not a number"),
+        ("a,target\n1,0.5\n2,inf\n", "regression", "line 3.*must be finite"),
+        ("1,0.5\n1,0.7\n", "one_class", "column 1.*or none"),
+        ("0.5,p\n0.7,q\n0.6,p\n0.8,q\n", "one_class", "column 2.*or none"),
+        (PLAIN, "ranking", "task must be"),
+    ],
+)
+def test_a_doubtful_label_is_asked_about_in_every_task(text, task, message):
+    with pytest.raises(InputError, match=message):
+        read(text, task=task)
+
+
+@pytest.mark.parametrize(
+    "name", ["PassengerId", "patient_id", "Sample ID", "userID", "Unnamed: 0.1", "index", "uuid"]
+)
+def test_an_identifier_is_left_out_and_told(name):
+    dataset = read(f"a,{name},label\n0.5,8,0\n0.7,3,1\n")
+    assert dataset.X.tolist() == [[0.5], [0.7]]
+    assert f"left out column 2 ({name!r})" in dataset.notes
+
+
+@pytest.mark.parametrize(
+    ("header", "first"),
+    [("", [1, 2, 3, 4]), ("", [0, 1, 2, 0]), ("", [17, 4, 9, 30]), ("no,a,y\n", [5, 6, 7, 8])],
+)
+def test_a_column_that_only_looks_like_row_numbers_is_read_with_a_warning(header, first):
+    text = header + "".join(f"{value},0.{n + 1},{n % 2}\n" for n, value in enumerate(first))
+    with pytest.warns(UserWarning, match="column 1.*row numbers.*--ignore 1"):
+        assert read(text).X[:, 0].tolist() == first
+    with warnings.catch_warnings(action="error"):
+        assert read(text, keep=("1",)).X[:, 0].tolist() == first
 
 
 def test_every_choice_is_told():
@@ -167,11 +257,11 @@ def test_every_choice_is_told():
     assert dataset.classes == ["ham", "Spam"]
 
 
-def test_a_table_is_read_in_batches_and_a_fault_far_down_names_its_line(monkeypatch):
-    monkeypatch.setattr(columns, "_CELLS_PER_BATCH", 100)
-    lines = [f"{n}.5,{n % 2}" for n in range(1200)]
-    assert read("\n".join(lines)).X[:, 0].tolist() == [n + 0.5 for n in range(1200)]
-    lines[1100] = "x,1"
+def test_a_large_table_is_read_whole_and_a_fault_far_down_names_its_line():
+    rows, width = 1200, 200
+    lines = [f'"{n}.5",{"0.5," * (width - 2)}{n % 2}' for n in range(rows)]
+    assert read("\n".join(lines)).X[:, 0].tolist() == [n + 0.5 for n in range(rows)]
+    lines[1100] = lines[1100].replace("1100.5", "x")
     with pytest.raises(InputError, match="line 1101, column 1"):
         read("\n".join(lines))
 
@@ -223,6 +313,18 @@ def test_any_text_is_refused_or_gives_one_finite_row_for_each_label(text):
         return
     assert np.isfinite(dataset.X).all()
     assert len(dataset.X) == len(dataset.labels) == len(set(dataset.lines))
+
+
+@given(mutated(st.sampled_from([PLAIN + BODY, "0.5;1;0\n0.25;-3e2;1\n7;4;1\n"])))
+def test_a_closing_comment_changes_nothing_though_it_rules_out_the_fast_path(text):
+    def reading(text):
+        try:
+            dataset = read(text)
+        except InputError:
+            return None
+        return dataset.X.tolist(), dataset.labels.tolist(), dataset.lines.tolist(), dataset.notes
+
+    assert reading(text) == reading(text + "\n# end")
 
 
 @given(mutated(st.just(BODY + BODY)))
