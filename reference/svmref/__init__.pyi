@@ -12,7 +12,7 @@ from .judge.verdict import Verdict as Verdict
 from .kernels.features import feature_map as feature_map
 from .learning.perceptron import mistake_bound as mistake_bound
 from .learning.perceptron import perceptron as perceptron
-from .models.estimators import check_estimator as check_estimator
+from .models.estimators.check import check_estimator as check_estimator
 from .oracle.optimum import Optimum as Optimum
 from .oracle.separability import separability as separability
 from .oracle.solve import solve as solve

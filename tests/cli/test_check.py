@@ -7,7 +7,7 @@ import pytest
 from svmref import Problem, Unsupported, check
 from svmref.formats.data.libsvm_data import libsvm_text
 from svmref.kernels import Gaussian
-from svmref.models.model_files import candidate_from_model_file
+from svmref.models.files.candidates import candidate_from_model_file
 from tests.models.samples import blobs, run_tool
 
 TWO_POINTS = """svm_type c_svc
@@ -174,7 +174,7 @@ def test_liblinear_weights_of_six_digits(svmref):
         ("label 1 -1", "label -1 1", 1, "sign of the other class"),
         ("1:2", "2:2", 1, "line 9 of the model is no training row"),
         ("label 1 -1", "label 1 0", 2, "the data have [-1, 1]"),
-        ("c_svc", "one_class", 2, "cannot judge a one-class model"),
+        ("c_svc", "ranking", 2, "cannot judge a model of the unknown svm_type"),
     ],
 )
 def test_planted_faults(svmref, old, new, code, message):
@@ -223,3 +223,13 @@ def test_a_candidate_has_its_signs_undone_if_the_first_label_is_negative(tmp_pat
     (tmp_path / "model").write_text(flipped.split("0.5")[0] + "0.5\n-0.5 1:2\n")
     candidate = candidate_from_model_file(tmp_path / "model", Problem([[0], [2]], [-1, 1]))
     assert (candidate.alpha.tolist(), candidate.b) == ([0.5, 0.5], -1)
+
+
+@pytest.mark.parametrize(("w", "expected"), [(2 / 1.7, "pass"), (1.3, "fail")])
+def test_vectors_saved_through_float32_and_a_coef_block(svmref, w, expected):
+    """As ThunderSVM writes a linear model."""
+    Path("data").write_text("1 1:1.7 2:0.333333\n-1 2:0.333333\n")
+    header, alpha = TWO_POINTS.split("SV")[0], 2 / 1.7**2
+    vectors = f"{alpha} 1:1.7 2:0.33333299\n{-alpha} 2:0.33333299\n"
+    Path("model").write_text(f"{header}coef \n{w} 0 \nSV \n{vectors}")
+    assert status(svmref, "--precision float32") == expected

@@ -56,8 +56,10 @@ def test_a_liblinear_model():
 @pytest.mark.parametrize(
     ("text", "old", "new", "message"),
     [
-        (LIBSVM, "c_svc", "nu_svc", "cannot judge a ν-SVC"),
-        (LIBSVM, "c_svc", "epsilon_svr", "cannot judge a regression"),
+        (LIBSVM, "c_svc", "ranking", "cannot judge.*unknown svm_type"),
+        (LIBSVM, "c_svc", "epsilon_svr", "line 4, nr_class: a model without labels"),
+        (LIBSVM, "SV\n", "coef\n1 x\nSV\n", "line 11, coef"),
+        (LIBLINEAR, "L2R_L1LOSS_SVC_DUAL", "ONECLASS_SVM", "no line 'rho'"),
         (LIBSVM, "rbf", "sigmoid", "cannot judge.*sigmoid"),
         (LIBSVM, "gamma 0.5\n", "", "no line 'gamma'"),
         (LIBSVM, "gamma 0.5\n", "gamma 0.5\ngamma 1\n", "line 4: gamma occurs twice"),

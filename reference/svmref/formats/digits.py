@@ -12,6 +12,8 @@ FEWEST_DIGITS = 6
 """What printf's %g keeps."""
 FULL_DIGITS = 15
 """From here on, printing loses no more than a few roundings of a double do."""
+ALL_DIGITS = 17
+"""These hold any double."""
 
 
 def rounded(values: NDArray[np.float64], digits: int) -> NDArray[np.float64]:
@@ -25,9 +27,9 @@ def printed_digits(values: NDArray[np.float64], *, least: int = FEWEST_DIGITS) -
     """The fewest significant digits, from `least` to 17, that keep every value."""
     digits = least
     for value in np.unique(values).tolist():
-        while digits < 17 and float(f"{value:.{digits}g}") != value:
+        while digits < ALL_DIGITS and float(f"{value:.{digits}g}") != value:
             digits += 1
-        if digits == 17:
+        if digits == ALL_DIGITS:
             break
     return digits
 
@@ -35,7 +37,7 @@ def printed_digits(values: NDArray[np.float64], *, least: int = FEWEST_DIGITS) -
 def evident_digits(values: NDArray[np.float64]) -> int:
     """The same, but 17 if all are shorter than any format prints: those are round numbers."""
     digits = printed_digits(values, least=FEWEST_DIGITS - 1)
-    return 17 if digits < FEWEST_DIGITS else digits
+    return ALL_DIGITS if digits < FEWEST_DIGITS else digits
 
 
 def printing_error(values: NDArray[np.float64], digits: int) -> NDArray[np.float64]:

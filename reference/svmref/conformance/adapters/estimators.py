@@ -19,7 +19,7 @@ from svmref.conformance.report.source import literal
 from svmref.conformance.tasks import KernelTask, MulticlassTask, PerceptronTask, Task
 from svmref.errors import InputError, NotConverged, Unsupported
 from svmref.kernels import Kernel
-from svmref.models.trained.fitted import candidate_from_estimator
+from svmref.models.estimators.attributes import candidate_from_estimator
 from svmref.problems.candidate import Candidate
 from svmref.problems.problem import Problem
 

@@ -18,7 +18,7 @@ from svmref.conformance.tasks import MulticlassTask, Task
 from svmref.errors import InputError, NotConverged, Unsupported
 from svmref.formats.data.libsvm_data import libsvm_text
 from svmref.kernels import Precomputed
-from svmref.models.model_files import candidate_from_model_file
+from svmref.models.files.candidates import candidate_from_model_file
 from svmref.problems.candidate import Candidate
 from svmref.problems.problem import Problem
 

@@ -3,12 +3,19 @@
 import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Literal, TypeAlias
 
 from svmref.errors import InputError
 from svmref.formats.numerals import parse_decimal
 from svmref.formats.text import Line, counted, quoted
 
 MAX_CLASSES = 1_000
+
+Kind: TypeAlias = Literal[
+    "classification", "nu_classification", "regression", "nu_regression", "one_class"
+]
+"""Which formulation a model answers."""
+CLASSIFIERS: tuple[Kind, ...] = ("classification", "nu_classification")
 
 
 @dataclass(frozen=True)
@@ -33,8 +40,12 @@ class Header:
                 raise InputError(f"{self.place(key)}: {quoted(word)} is not {wanted}")
         return [int(word) for word in words]
 
-    def labels(self) -> tuple[int, ...]:
-        """The classes, in the model's order."""
+    def labels(self, kind: Kind) -> tuple[int, ...]:
+        """The classes, in the model's order. Only a classifier has any."""
+        if kind not in CLASSIFIERS:
+            if self.integers("nr_class", 1) != [2]:
+                raise InputError(f"{self.place('nr_class')}: a model without labels has 2 here")
+            return ()
         [count] = self.integers("nr_class", 1, least=1)
         if count > MAX_CLASSES:
             raise InputError(f"{self.place('nr_class')}: the limit is {MAX_CLASSES:,} classes")

@@ -8,56 +8,64 @@ from numpy.typing import NDArray
 
 from svmref.errors import InputError
 from svmref.formats.libsvm.header import (
+    Kind,
     cannot_judge,
     leading_numbers,
     require_line_count,
     split_header,
 )
 from svmref.formats.text import Line, counted, quoted
-from svmref.problems.problem import Loss
 
 _KEYWORDS = ("solver_type", "nr_class", "label", "nr_feature", "bias", "rho")
-_LOSSES: dict[str, Loss] = {
-    "L2R_L2LOSS_SVC_DUAL": "squared_hinge",
-    "L2R_L2LOSS_SVC": "squared_hinge",
-    "L2R_L1LOSS_SVC_DUAL": "hinge",
+_SOLVERS: dict[str, tuple[Kind, str | None]] = {
+    "L2R_L2LOSS_SVC_DUAL": ("classification", "squared_hinge"),
+    "L2R_L2LOSS_SVC": ("classification", "squared_hinge"),
+    "L2R_L1LOSS_SVC_DUAL": ("classification", "hinge"),
+    "L2R_L2LOSS_SVR": ("regression", "squared_epsilon_insensitive"),
+    "L2R_L2LOSS_SVR_DUAL": ("regression", "squared_epsilon_insensitive"),
+    "L2R_L1LOSS_SVR_DUAL": ("regression", "epsilon_insensitive"),
+    "ONECLASS_SVM": ("one_class", None),
 }
-_OTHER_KINDS = {
+_OTHER_SOLVERS = {
     "_LR": "logistic regression",
-    "_SVR": "regression",
     "L1R_": "L1-regularised",
     "MCSVM_CS": "Crammer–Singer",
-    "ONECLASS": "one-class",
 }
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class LiblinearModel:
-    """One machine for each column of `weights`: that label against the rest.
+    """One machine f = w·x − rho for each column of `weights`: that label against the rest.
 
-    Two labels share one column. Row j is feature j + 1. With `bias` ≥ 0 there is one more row,
-    the weight of a constant feature of that value.
+    Two labels, or none, have one column. Row j is feature j + 1. With `bias` ≥ 0 there is one
+    more row, the weight of a constant feature of that value. Only one-class has a rho.
     """
 
-    loss: Loss
+    kind: Kind
+    loss: str | None
     labels: tuple[int, ...]
     bias: float
+    rho: float
     weights: NDArray[np.float64]
 
 
 def parse_liblinear_model(lines: Sequence[Line]) -> LiblinearModel:
-    """The model in these lines. One that is no L2-regularised SVM classifier is refused."""
+    """The model in these lines. One that is no L2-regularised SVM is refused."""
     header, body = split_header(lines, _KEYWORDS, "w")
-    if (solver := header.word("solver_type")) not in _LOSSES:
-        kind = next((kind for part, kind in _OTHER_KINDS.items() if part in solver), "unknown")
-        what = f"a model of solver_type {quoted(solver)} ({kind})"
-        raise cannot_judge(what, "L2-regularised SVM classifiers (-s 1, 2 and 3)")
-    labels = header.labels()
+    if (solver := header.word("solver_type")) not in _SOLVERS:
+        other = next((name for part, name in _OTHER_SOLVERS.items() if part in solver), "unknown")
+        what = f"a model of solver_type {quoted(solver)} ({other})"
+        raise cannot_judge(what, "L2-regularised SVMs (-s 1, 2, 3, 11, 12, 13 and 21)")
+    kind, loss = _SOLVERS[solver]
+    labels = header.labels(kind)
     [features], [bias] = header.integers("nr_feature", 1), header.numbers("bias", 1)
+    [rho] = header.numbers("rho", 1) if kind == "one_class" else [0.0]
+    if kind == "one_class" and bias >= 0:
+        raise InputError(f"{header.place('bias')}: a one-class model has no constant feature")
     require_line_count(body, features + (bias >= 0), "weights")
-    machines = 1 if len(labels) == 2 else len(labels)
+    machines = len(labels) if len(labels) > 2 else 1
     weights = np.array([_weights(line, machines) for line in body]).reshape(len(body), machines)
-    return LiblinearModel(loss=_LOSSES[solver], labels=labels, bias=bias, weights=weights)
+    return LiblinearModel(kind=kind, loss=loss, labels=labels, bias=bias, rho=rho, weights=weights)
 
 
 def _weights(line: Line, machines: int) -> list[float]:

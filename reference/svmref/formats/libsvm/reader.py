@@ -11,16 +11,16 @@ from svmref.formats.libsvm.libsvm import LibsvmModel, parse_libsvm_model
 from svmref.formats.numerals import parse_decimal
 from svmref.formats.text import FilePath, filled_lines, read_text, reading
 
-Model: TypeAlias = LibsvmModel | LiblinearModel
+ModelFile: TypeAlias = LibsvmModel | LiblinearModel
 
 
-def read_model(path: FilePath) -> Model:
+def read_model_file(path: FilePath) -> ModelFile:
     """The model in a file; its first keyword tells which library wrote it."""
     with reading(path):
         return parse_model(read_text(path))
 
 
-def parse_model(text: str) -> Model:
+def parse_model(text: str) -> ModelFile:
     """The model in a file's text."""
     lines = filled_lines(text)
     if not lines:
@@ -36,7 +36,7 @@ def parse_model(text: str) -> Model:
 
 
 def read_predictions(path: FilePath) -> NDArray[np.float64]:
-    """One label on each line, as `svm-predict` and LIBLINEAR's `predict` write them."""
+    """One label or value on each line, as `svm-predict` and LIBLINEAR's `predict` write them."""
     with reading(path):
         lines = filled_lines(read_text(path))
         if lines and lines[0].text.startswith("labels"):

@@ -9,10 +9,10 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.multiclass import OneVsOneClassifier, OneVsRestClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
-from sklearn.svm import SVC, SVR, LinearSVC, NuSVC, OneClassSVM
+from sklearn.svm import SVC, LinearSVC
 
 from svmref import InputError, Problem, check, check_estimator
-from svmref.models.estimators import candidate_from_estimator
+from svmref.models.estimators.attributes import candidate_from_estimator
 from tests.models.samples import blobs
 
 WEIGHTS = np.resize([0.5, 1, 3, 2, 1.5], 30)
@@ -170,7 +170,7 @@ def test_an_iteration_limit_is_named_as_the_cause():
 @pytest.mark.parametrize(
     "estimator",
     [
-        *(NuSVC(), SVR(), OneClassSVM(), LogisticRegression(), Perceptron(), SGDClassifier()),
+        *(LogisticRegression(), Perceptron(), SGDClassifier()),
         *(SVC(kernel="sigmoid"), SVC(kernel=lambda X, Z: X @ Z.T)),
         *(LinearSVC(penalty="l1"), LinearSVC(multi_class="crammer_singer")),
     ],
@@ -209,3 +209,49 @@ def test_an_estimator_as_a_candidate(estimator, bias):
     candidate = candidate_from_estimator(estimator.fit(problem.X, problem.y), problem)
     assert check(problem, candidate)
     assert check(problem.replace(C=0.5), candidate).status == "fail"
+
+
+@pytest.mark.parametrize(
+    ("change", "condition"),
+    [
+        (np.negative, "scores"),
+        (lambda scores: scores[:, ::-1], "scores"),
+        (np.zeros_like, "scores"),
+        (lambda scores: scores - scores.mean(), "batch"),
+    ],
+    ids=["negated", "reversed", "constant", "centred on the batch"],
+)
+def test_wrong_scores_of_the_classes_fail(change, condition):
+    class Wrong(SVC):
+        def decision_function(self, X):
+            scores = super().decision_function(X)
+            return change(scores) if self.decision_function_shape == "ovr" else scores
+
+    X, y = blobs(3)
+    verdict = check_estimator(Wrong().fit(X, y), X, y)
+    assert all(verdict.machines.values())
+    assert (verdict.status, verdict.condition) == ("fail", condition)
+
+
+@pytest.mark.parametrize(("sign", "status"), [(1, "pass"), (-1, "fail")])
+def test_a_look_alike_without_scores_of_pairs_is_held_to_its_coefficients(sign, status):
+    X, y = blobs(3)
+    svc = SVC(kernel="linear", C=10).fit(X, y)
+    names = ("classes_", "support_", "n_support_", "dual_coef_", "intercept_", "predict")
+    model = look_alike(**{name: getattr(svc, name) for name in names})
+    model.decision_function = lambda Z: sign * svc.decision_function(Z)
+    assert check_estimator(model, X, y).status == status
+
+
+def test_balanced_weights_are_not_taken_on_trust():
+    class Inverted(SVC):
+        def _validate_targets(self, y):
+            encoded = super()._validate_targets(y)
+            self.class_weight_ = 1 / self.class_weight_
+            return encoded
+
+    X, y, options = column(0, 1, 2, 3), [0, 0, 0, 1], {"C": 0.1, "class_weight": "balanced"}
+    assert check_estimator(SVC(kernel="linear", **options).fit(X, y), X, y)
+    verdict = check_estimator(Inverted(kernel="linear", **options).fit(X, y), X, y)
+    assert verdict.status == "fail"
+    assert "[1.5, 0.5], not [0.6667, 2.0]" in verdict.cause

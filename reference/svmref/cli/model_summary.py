@@ -1,0 +1,93 @@
+"""What `svmref check` says about a model file, beside the verdict."""
+
+from typing import Any
+
+import numpy as np
+
+from svmref.arithmetic.rationals import nearest_float
+from svmref.cli.summary import Fields, finite_or_none, interval_json
+from svmref.formats.data.dataset import Dataset
+from svmref.formats.libsvm.libsvm import LibsvmModel
+from svmref.formats.libsvm.reader import ModelFile
+from svmref.formats.text import counted
+from svmref.judge.verdict import Verdict
+from svmref.models.files.machines import TrainerOptions
+from svmref.models.verdict import ModelVerdict
+
+UNRECORDED = {
+    "classification": ("-C", "--weight"),
+    "nu_classification": ("--nu", "--weight"),
+    "regression": ("-C", "--epsilon"),
+    "nu_regression": ("-C", "--nu"),
+    "one_class": ("--nu",),
+}
+"""The options that define each formulation's problem, and that its model file does not record."""
+
+
+def model_text(model: ModelFile) -> str:
+    """Who wrote it, and what it holds."""
+    k = len(model.labels)
+    if isinstance(model, LibsvmModel):
+        text = f"LIBSVM, {counted(sum(model.counts), 'support vector')}"
+        return text + (f", {k} classes one against one" if k > 2 else "")
+    text = "LIBLINEAR" + (f", constant feature {model.bias:g}" if model.bias > 0 else "")
+    return text + (f", {k} classes one against the rest" if k > 2 else "")
+
+
+def hints(
+    model: ModelFile, verdict: ModelVerdict, dataset: Dataset, options: TrainerOptions
+) -> Fields:
+    """Where to look, and what the user may have left out."""
+    found = []
+    if not verdict and verdict.row is not None:
+        line = dataset.lines[verdict.row]
+        found.append(("where", f"row {verdict.row} is line {line} of the data"))
+    if verdict.status == "fail" and verdict.condition not in ("support", "voting", "prediction"):
+        notes = [_taken_on_trust(model, options), *_evidence(model, len(dataset.labels), options)]
+        found.append(("note", "\n".join(notes)))
+    if len(model.labels) > 2 and verdict.voting is None:
+        found.append(
+            ("voting", "not examined; pass the model's labels for DATA with --predictions")
+        )
+    return found
+
+
+def _taken_on_trust(model: ModelFile, options: TrainerOptions) -> str:
+    values = {"-C": options.C, "--nu": options.nu, "--epsilon": options.epsilon}
+    names = UNRECORDED[model.kind]
+    given = (f"{name} {nearest_float(values[name]):g}" for name in names if name in values)
+    return f"the file does not record {' or '.join(names)}, so {' '.join(given)} was taken on trust"
+
+
+def _evidence(model: ModelFile, n: int, options: TrainerOptions) -> list[str]:
+    """What the file does show of how it was trained."""
+    if not isinstance(model, LibsvmModel):
+        return ["LIBLINEAR's default -e stops early: train with -e 1e-6, or raise --tol"]
+    sizes = np.abs(model.coefficients)
+    if model.kind == "nu_classification":
+        return ["svm-train ignores -w in ν-classification"] if options.weights else []
+    if model.kind == "one_class":
+        return [f"the model's α sum to νn for ν = {sizes.sum() / n:g}"]
+    return [f"the model's largest α is {sizes.max(initial=0):g}"]
+
+
+def verdict_json(verdict: ModelVerdict, dataset: Dataset) -> dict[str, Any]:
+    """The worst part's verdict, with all the parts."""
+    machines = verdict.machines.items()
+    return _part_json(verdict, dataset) | {
+        "machines": [{"name": name} | _part_json(each, dataset) for name, each in machines],
+        "voting": None if verdict.voting is None else _part_json(verdict.voting, dataset),
+    }
+
+
+def _part_json(verdict: Verdict, dataset: Dataset) -> dict[str, Any]:
+    return {
+        **{key: getattr(verdict, key) for key in ("status", "criterion", "condition", "row")},
+        "line": None if verdict.row is None else int(dataset.lines[verdict.row]),
+        "measured": finite_or_none(verdict.measured),
+        "allowed": finite_or_none(verdict.allowed),
+        "objective": interval_json(verdict.objective),
+        "optimum": interval_json(verdict.optimum),
+        "cause": verdict.cause,
+        "message": verdict.message,
+    }

@@ -1,0 +1,109 @@
+"""The fitted attributes of an estimator, as the candidate of each machine."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from svmref.arithmetic.rationals import Array
+from svmref.arithmetic.tables import dense
+from svmref.errors import InputError
+from svmref.judge.answer import Broken
+from svmref.kernels import Linear
+from svmref.models.answers import row_form
+from svmref.models.estimators.calls import scorer
+from svmref.models.tables import as_table
+from svmref.problems.candidate import Candidate
+from svmref.problems.formulation import Formulation
+
+
+@dataclass(frozen=True, eq=False)
+class Support:
+    """The support vectors of one machine, in the forms that the estimator has.
+
+    Attributes:
+        rows: their numbers among all training rows, from `support_`.
+        vectors: their values, from `support_vectors_`.
+    """
+
+    coefficients: Array
+    rows: Array | None
+    vectors: Any
+
+    def candidate(self, problem: Formulation, own_rows: Array, **more: Any) -> Candidate:
+        """For a problem on these training rows. Raises Broken if `rows` names another."""
+        forms = {}
+        if self.vectors is not None:
+            forms = {"support_vectors": self.vectors, "dual_coef": self.coefficients}
+        if self.rows is not None:
+            by_row = row_form(problem, self.by_row(own_rows))
+            forms = by_row if "dual_coef" in by_row else forms | by_row
+        return Candidate(**forms, **more)
+
+    def by_row(self, own_rows: Array) -> Array:
+        """One coefficient for each of these rows."""
+        assert self.rows is not None
+        for row in self.rows[~np.isin(self.rows, own_rows)]:
+            detail = f"support_ names row {row}, which is none of this machine's rows"
+            raise Broken("support", detail)
+        places = np.searchsorted(own_rows, self.rows)
+        return np.bincount(places, weights=self.coefficients, minlength=len(own_rows))
+
+
+def attribute(estimator: Any, name: str) -> Array:
+    """A fitted attribute as a numpy array, also if it is a list or sparse."""
+    return np.asarray(dense(getattr(estimator, name)))
+
+
+def support_of(estimator: Any, columns: Array, coefficients: Array) -> Support:
+    """The support vectors of these columns of `dual_coef_`."""
+    rows, vectors, last = None, getattr(estimator, "support_vectors_", None), columns.max(initial=0)
+    if hasattr(estimator, "support_"):
+        rows = attribute(estimator, "support_")
+        if rows.ndim != 1 or len(rows) <= columns.max(initial=-1):
+            raise InputError("support_ does not have one row number for each column of dual_coef_")
+    is_stored = vectors is not None and (np.shape(vectors)[0] > last or rows is None)
+    return Support(
+        coefficients,
+        None if rows is None else rows[columns],
+        as_table(vectors)[columns] if is_stored else None,
+    )
+
+
+def whole_support(estimator: Any) -> Support:
+    """The support vectors of an estimator that has one machine."""
+    coefficients = attribute(estimator, "dual_coef_").ravel()
+    return support_of(estimator, np.arange(len(coefficients)), coefficients)
+
+
+def score_column(estimator: Any, machine: int) -> Callable[[Any], Array] | None:
+    """One machine's scores, as the estimator computes them, if it does."""
+    if (scores := scorer(estimator)) is None:
+        return None
+
+    def column(Z: Any) -> Array:
+        values = scores(Z)
+        if values.ndim == 2 and values.shape[1] <= machine:
+            raise InputError(f"decision_function has only {values.shape[1]} columns")
+        return values[:, machine] if values.ndim == 2 else values
+
+    return column
+
+
+def linear_form(estimator: Any, problem: Formulation) -> Array | None:
+    """`coef_`, which a model of the linear kernel may have beside its support vectors."""
+    is_linear = problem.kernel == Linear() and getattr(estimator, "coef_", None) is not None
+    return attribute(estimator, "coef_") if is_linear else None
+
+
+def candidate_from_estimator(estimator: Any, problem: Formulation) -> Candidate:
+    """The answer of an estimator with one machine, which was fitted on the problem's data."""
+    forms = {"b": getattr(estimator, "intercept_", None), "decision": score_column(estimator, 0)}
+    if not hasattr(estimator, "dual_coef_"):
+        return Candidate(w=linear_form(estimator, problem), **forms)
+    try:
+        candidate = whole_support(estimator).candidate(problem, np.arange(problem.n), **forms)
+    except Broken as error:
+        raise InputError(error.detail) from None
+    return replace(candidate, w=linear_form(estimator, problem))

@@ -1,0 +1,59 @@
+"""Calling a fitted estimator, in the forms that it accepts, without changing it."""
+
+import copy
+import warnings
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from svmref.arithmetic.rationals import Array
+from svmref.models.tables import as_table
+
+
+def asked(method: Callable[[Any], Any], Z: Any) -> Array:
+    """method(Z), for a copy of Z in doubles. Columns keep their order, so names do not matter."""
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", message=".*feature names")
+        return np.asarray(method(in_doubles(Z)))
+
+
+def in_doubles(Z: Any) -> Any:
+    """A copy that scikit-learn accepts: its sparse rows need 32-bit indices."""
+    rows = as_table(Z).astype(np.float64, copy=True)
+    if not isinstance(rows, np.ndarray):
+        rows.indices, rows.indptr = rows.indices.astype(np.int32), rows.indptr.astype(np.int32)
+    return rows
+
+
+def scorer(estimator: Any) -> Callable[[Any], Array] | None:
+    """What gives each machine's own score f: a regressor's `predict`, or `decision_function`."""
+    is_regressor = not any(hasattr(estimator, key) for key in ("classes_", "decision_function"))
+    if is_regressor and getattr(estimator, "C", None):
+        method = getattr(estimator, "predict", None)
+    elif len(getattr(estimator, "classes_", ())) > 2 and hasattr(estimator, "dual_coef_"):
+        method = getattr(_pairwise_view(estimator), "decision_function", None)
+    else:
+        method = getattr(estimator, "decision_function", None)
+    return None if method is None else lambda Z: asked(method, Z)
+
+
+def on_a_copy(estimator: Any, work: Callable[[Any], Any]) -> Any:
+    """work(copy), in silence. None if it raises, as a fit may that needs more arguments."""
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            return work(copy.deepcopy(estimator))
+    except Exception:
+        return None
+
+
+def _pairwise_view(estimator: Any) -> Any:
+    """A copy whose decision_function gives each pair's score, if setting the shape reaches it."""
+    if getattr(estimator, "decision_function_shape", None) == "ovo":
+        return estimator
+    if "decision_function_shape" not in getattr(estimator, "__dict__", ()):
+        return None
+    view = copy.copy(estimator)
+    view.decision_function_shape = "ovo"
+    return view

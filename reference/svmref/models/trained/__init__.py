@@ -1,1 +1,0 @@
-"""What other libraries' trained models mean: their parameters, layouts and printed digits."""
