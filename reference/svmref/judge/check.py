@@ -15,6 +15,7 @@ from svmref.judge.facts import Facts
 from svmref.judge.trial import judge
 from svmref.judge.verdict import Criterion, Verdict
 from svmref.oracle.solve import solve, with_legal_kernel
+from svmref.problems.arguments import at_least_zero
 from svmref.problems.candidate import Candidate
 from svmref.problems.problem import Problem, require_choice, require_problem
 
@@ -29,6 +30,7 @@ def check(
     tol: float = 1e-3,
     criterion: str | None = None,
     precision: str = "float64",
+    allowance: float | None = None,
 ) -> Verdict:
     """Judge `candidate` as an answer to `problem`: pass, fail (certified) or inconclusive.
 
@@ -40,6 +42,7 @@ def check(
             The default is the first of these that the candidate has the values for.
         precision: that of the solver's inputs and outputs, "float64" or "float32". It earns a
             rounding allowance A: a pass up to tol + min(A, tol), a fail beyond tol + A.
+        allowance: A itself, in the units of f, for those who know their arithmetic.
     """
     require_problem(problem)
     if not isinstance(candidate, Candidate):
@@ -48,6 +51,7 @@ def check(
     if not 0 <= tolerance <= 1e100:
         raise InputError(f"tol must be between 0 and 1e100, not {tol}")
     require_choice("precision", precision, EPSILON)
+    given = None if allowance is None else Fraction(at_least_zero(allowance, "allowance"))
     chosen = _criterion(candidate, criterion)
     try:
         problem = with_legal_kernel(problem)
@@ -55,7 +59,7 @@ def check(
         return Verdict(
             status="inconclusive", criterion=chosen, condition="undecided", detail=str(error)
         )
-    verdict = judge(problem, candidate, chosen, tolerance, precision)
+    verdict = judge(problem, candidate, chosen, tolerance, precision, given)
     if not verdict and verdict.optimum is None and problem.n <= _MAX_ROWS_TO_SOLVE:
         verdict = _beside_the_optimum(problem, candidate, verdict, precision)
     if verdict.status != "fail":
@@ -70,10 +74,13 @@ def assert_optimal(
     tol: float = 1e-3,
     criterion: str | None = None,
     precision: str = "float64",
+    allowance: float | None = None,
 ) -> None:
     """`check` for tests: raise AssertionError with the explanation unless the verdict is a pass."""
     __tracebackhide__ = True  # pytest then points at the caller
-    verdict = check(problem, candidate, tol=tol, criterion=criterion, precision=precision)
+    verdict = check(
+        problem, candidate, tol=tol, criterion=criterion, precision=precision, allowance=allowance
+    )
     if not verdict:
         raise AssertionError(f"{verdict}\n{problem!r}")
 

@@ -35,6 +35,7 @@ class Facts:
     problem: Problem
     model: Model
     precision: str
+    given_allowance: Fraction | None = None
     _optima: dict[Fraction, Optimum] = field(default_factory=dict)
     _scores: dict[tuple[str, Place, Arithmetic | None], Bounds] = field(default_factory=dict)
     _allowances: dict[Place, float] = field(default_factory=dict)
@@ -93,6 +94,8 @@ class Facts:
 
     def allowance(self, place: Place = "training") -> Extended:
         """A. The certified α and b stand in where the candidate has none. α counts up to C."""
+        if self.given_allowance is not None:
+            return self.given_allowance
         if place not in self._allowances:
             alpha = self.optimum().alpha if self.model.alpha is None else self.model.alpha
             alpha = np.minimum(np.abs(float_array(alpha)), float_array(self.problem.caps))

@@ -45,13 +45,20 @@ Measure = Callable[[Effort], tuple[Measurement, Callable[[], Extended]]]
 
 
 def judge(
-    problem: Problem, candidate: Candidate, criterion: Criterion, tol: Fraction, precision: str
+    problem: Problem,
+    candidate: Candidate,
+    criterion: Criterion,
+    tol: Fraction,
+    precision: str,
+    allowance: Fraction | None = None,
 ) -> Verdict:
     """The first fail; else the first inconclusive; else the criterion's own pass."""
     seen = []
     try:
         model = read_model(problem, candidate, criterion, precision)
-        for verdict in Trial(Facts(problem, model, precision), criterion, tol).verdicts():
+        for verdict in Trial(
+            Facts(problem, model, precision, allowance), criterion, tol
+        ).verdicts():
             if verdict.status == "fail":
                 return verdict
             seen.append(verdict)

@@ -26,6 +26,8 @@ class Verdict:
         objective: the candidate's primal objective, where it was at hand.
         optimum: the certified optimal objective, where it was at hand.
         cause: a likely cause of a fail: a mistake under which the same answer would pass.
+        kind: fixed words that split a condition. For "margin", where the worst α lies: "at zero",
+            "free" or "at cap". For "box", "negative" or "above cap".
     """
 
     status: Status
@@ -39,6 +41,7 @@ class Verdict:
     objective: Interval | None = None
     optimum: Interval | None = None
     cause: str | None = None
+    kind: str = ""
 
     def __bool__(self) -> bool:
         return self.status == "pass"
