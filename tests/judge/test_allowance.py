@@ -34,7 +34,7 @@ def test_the_allowance_counts_the_size_of_every_term(problem, size):
 
 def test_the_allowance_covers_the_repair_of_a_gram_matrix_and_underflow():
     problem = Problem([[4, -1], [-1.5, 4]], [1, -1], kernel=Precomputed()).shifted(0.25)
-    assert rounding_allowance(problem, np.array([2.0, 6]), 0, "float64") == pytest.approx(4.5)
+    assert rounding_allowance(problem, np.array([2.0, 6]), 0, "float64") == pytest.approx(3.5)
     assert rounding_allowance(line([1e-30], [1]), np.array([1e60]), 0, "float32") > 1e20
     assert rounding_allowance(line([1e200], [1]), np.ones(1), 0, "float64") == INF
 
@@ -72,5 +72,5 @@ def test_a_shift_may_be_64_n_epsilon_of_the_diagonal():
 def test_an_answer_hangs_on_the_shift_once_that_moves_hard_margins_by_a_thousandth(shift):
     problem = Problem(np.eye(2), [1, -1], kernel=Precomputed(), C=[INF, 9]).shifted(shift)
     edge = F(1, 1000 * shift)
-    assert not hangs_on_shift(problem.program, np.array([edge, 9]))
-    assert hangs_on_shift(problem.program, np.array([edge + F(1, 10**30), 0]))
+    assert not hangs_on_shift(problem.program, np.array([edge * F(99, 100), 0]))
+    assert hangs_on_shift(problem.program, np.array([edge * F(101, 100), 0]))

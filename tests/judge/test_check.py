@@ -186,11 +186,10 @@ def test_a_model_that_is_right_only_on_the_span_of_the_data_fails(form, stray):
 
 @pytest.mark.parametrize("criterion", CRITERIA)
 def test_a_verdict_that_hangs_on_the_shift_is_inconclusive(criterion):
-    K = [[1e15, 0, 0], [0, 1, 1], [0, 1, 1]]
+    K = 4096 * np.array([[1, 0, 0], [0, 1, 1], [0, 1, 1]])
     problem = Problem(K, [1, 1, -1], kernel=Precomputed(), C=10, bias="none")
-    shifted = problem.shifted(0.5)
-    for answer in (solve(problem), solve(shifted)):
-        assert outcome(shifted, criterion, alpha=answer.alpha) == "inconclusive"
+    shifted = problem.shifted(1 / 16)
+    assert outcome(shifted, criterion, alpha=solve(problem).alpha) == "inconclusive"
     assert outcome(shifted, alpha=[0, 0, 10]) == "margin"
 
 

@@ -7,7 +7,8 @@ import pytest
 from scipy import sparse
 
 from svmref.kernels import Gaussian, Linear, Precomputed, Substrings
-from svmref.kernels.pairs import BallPairs, DiagonalPairs, ExactPairs, FloatPairs
+from svmref.kernels.float_pairs import FloatPairs
+from svmref.kernels.pairs import BallPairs, DiagonalPairs, ExactPairs
 from svmref.kernels.points import GramRows, as_points, take
 from svmref.kernels.products import inner_products, products_with, squared_distances, weighted_sum
 from tests.theory.samples import assert_frozen, refuses

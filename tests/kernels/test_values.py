@@ -20,7 +20,8 @@ from svmref.kernels import (
     Subsets,
     Substrings,
 )
-from svmref.kernels.pairs import DiagonalPairs, ExactPairs, FloatPairs
+from svmref.kernels.float_pairs import FloatPairs
+from svmref.kernels.pairs import DiagonalPairs, ExactPairs
 from svmref.kernels.points import as_points, count, row_keys, take
 from svmref.kernels.products import inner_products, products_with, weighted_sum
 from svmref.problems.problem import Problem

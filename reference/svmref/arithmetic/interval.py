@@ -45,7 +45,7 @@ class Interval:
     def __contains__(self, value: Number) -> bool:
         given: Any = value[()] if isinstance(value, np.ndarray) else value
         if isinstance(given, np.generic | Fraction):  # numpy's numbers overflow or round
-            given = rational(given) if -math.inf < given < math.inf else float(given)
+            given = rational(given) if -math.inf < value < math.inf else float(value)
         return bool(self.lo <= given <= self.hi)
 
     def __float__(self) -> float:

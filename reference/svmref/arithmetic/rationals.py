@@ -84,6 +84,20 @@ def fraction_array(values: Array) -> Array:
     return objects(map(rational, values.ravel().tolist()), values.shape)
 
 
+def scaled_integers(values: Array) -> tuple[Array, Fraction]:
+    """Python integers m and one unit with values = m·unit."""
+    if values.dtype == object:
+        ratios = [rational(value) for value in values.flat]
+        common = math.lcm(*(ratio.denominator for ratio in ratios))
+        return objects((int(ratio * common) for ratio in ratios), values.shape), Fraction(1, common)
+    mantissas, exponents = np.frexp(values)
+    whole = np.ldexp(mantissas, 53).astype(np.int64)
+    zeros = np.bitwise_count((whole & -whole) - (whole != 0))  # at the end of the mantissa
+    exponents = exponents - 53 + zeros
+    least = int(exponents.min(where=whole != 0, initial=sys.float_info.max_exp))
+    return (whole >> zeros).astype(object) << np.maximum(exponents - least, 0), Fraction(2) ** least
+
+
 def exact_sum(values: Array) -> Fraction:
     """Σ values, without rounding."""
     return to_fraction(sum(fmpq_array(values[values != 0]).tolist(), fmpq(0)))

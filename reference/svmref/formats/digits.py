@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from svmref.judge.allowance import EPSILON
+from svmref.arithmetic.precision import DOUBLE, stored_epsilon
 from svmref.kernels import Precomputed
 from svmref.problems.problem import Problem
 from svmref.verify.psd.choose_shift import choose_shift
@@ -53,7 +53,6 @@ def allowing_for_printing(problem: Problem) -> Problem:
     """A kernel matrix that was printed with few digits may need a shift, at most float32's."""
     if problem.kernel != Precomputed() or (np.round(problem.X) == problem.X).all():
         return problem
-    digits = evident_digits(problem.X)
-    if digits >= FULL_DIGITS:
+    if (epsilon := stored_epsilon(problem.X)) == DOUBLE:
         return problem
-    return problem.shifted(choose_shift(problem.X, min(10.0 ** (1 - digits), EPSILON["float32"])))
+    return problem.shifted(choose_shift(problem.X, epsilon))

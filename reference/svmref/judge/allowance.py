@@ -16,7 +16,7 @@ from scipy import sparse
 
 from svmref.arithmetic.rationals import Array, Number, float_array, nearest_float
 from svmref.kernels import Linear
-from svmref.kernels.pairs import FloatPairs
+from svmref.kernels.float_pairs import FloatPairs
 from svmref.kernels.points import Points, count, take
 from svmref.problems.problem import Problem
 from svmref.verify.psd.shift import repair_effect

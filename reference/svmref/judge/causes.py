@@ -18,7 +18,7 @@ from svmref.judge.answer import Broken, Model, read_model
 from svmref.judge.trial import judge
 from svmref.judge.verdict import Verdict
 from svmref.kernels import Gaussian, Kernel, Linear, Polynomial
-from svmref.kernels.pairs import FloatPairs
+from svmref.kernels.float_pairs import FloatPairs
 from svmref.problems.candidate import Candidate
 from svmref.problems.problem import Problem
 from svmref.solvers.qp import hessian_of

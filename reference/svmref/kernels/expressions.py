@@ -17,7 +17,7 @@ from svmref.arithmetic.interval import Interval, point
 from svmref.arithmetic.rationals import Array, Number, fraction_array, nearest_float, number
 from svmref.arithmetic.tables import one_row, stored_values
 from svmref.errors import InputError
-from svmref.kernels.pairs import BallPairs, ExactPairs, FloatPairs, Matrix, Pairs
+from svmref.kernels.pairs import BallPairs, ExactPairs, Matrix, Pairs
 from svmref.kernels.points import Domain, Points, as_points
 
 MAX_DEGREE = 256
@@ -77,6 +77,8 @@ class Kernel(ABC):
 
     def gram(self, X: Any, Z: Any = None) -> Array:
         """The float64 matrix of K(x, z), a row for each x and a column for each z (default: X)."""
+        from svmref.kernels.float_pairs import FloatPairs  # no certificate rests on these
+
         with np.errstate(all="ignore"):
             return self.evaluate(FloatPairs(*self._operands(X, Z)))
 

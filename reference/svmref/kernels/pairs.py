@@ -1,7 +1,7 @@
 """All pairs (x, z) of two lists of points, in one arithmetic.
 
 A kernel states its formula once, in terms of `Pairs`. Each class here supplies the
-primitives in its own numbers: rationals, Arb balls or plain floats.
+primitives in its own numbers: rationals or Arb balls. Plain floats are in float_pairs.py.
 """
 
 from collections.abc import Callable
@@ -14,13 +14,10 @@ from flint import arb, fmpq
 from svmref.arithmetic.rationals import (
     Array,
     Number,
-    float_array,
     fmpq_array,
-    nearest_float,
     objects,
     to_fmpq,
 )
-from svmref.arithmetic.tables import dense, is_sparse
 from svmref.errors import InputError
 from svmref.kernels.points import count
 from svmref.kernels.products import inner_products, squared_distances, squared_norms
@@ -73,7 +70,7 @@ class ExactPairs:
         raise InputError("a Gaussian kernel's values are irrational: they have no exact form")
 
     def precomputed(self) -> Array:
-        return _stored(self.left, self.right, fmpq_array, to_fmpq(self.left.shift))
+        return stored_block(self.left, self.right, fmpq_array, to_fmpq(self.left.shift))
 
     def table(self, function: Callable[[Any, Any], int]) -> Array:
         return objects((fmpq(function(x, z)) for x in self.left for z in self.right), self.shape)
@@ -103,49 +100,6 @@ class BallPairs:
 
 
 @dataclass(frozen=True, eq=False)
-class FloatPairs:
-    """Plain float64 arrays, with no error bound. Nothing is certified from these."""
-
-    left: Any
-    right: Any
-
-    def constant(self, value: Number) -> Array:
-        return np.full((count(self.left), count(self.right)), nearest_float(value))
-
-    def inner(self) -> Array:
-        if self._has_fractions:
-            return float_array(ExactPairs(self.left, self.right).inner())
-        return np.asarray(dense(self.left @ self.right.T))
-
-    def squared_distances(self) -> Array:
-        """‖x − z‖², from differences wherever the expanded form would cancel."""
-        if self._has_fractions:
-            return float_array(ExactPairs(self.left, self.right).squared_distances())
-        if not is_sparse(self.left):
-            from scipy.spatial.distance import cdist  # slow to import, and often not needed
-
-            return np.asarray(cdist(self.left, self.right, "sqeuclidean"))
-        norms = self.left.power(2).sum(axis=1)[:, None] + self.right.power(2).sum(axis=1)
-        distances = np.asarray(norms - 2 * self.inner())
-        rows, columns = np.nonzero(~(distances > norms / 16))
-        distances[rows, columns] = (self.left[rows] - self.right[columns]).power(2).sum(axis=1)
-        return distances
-
-    def gaussian(self, gamma: Number) -> Array:
-        return np.asarray(np.exp(-nearest_float(gamma) * self.squared_distances()))
-
-    def precomputed(self) -> Array:
-        return _stored(self.left, self.right, float_array, nearest_float(self.left.shift))
-
-    def table(self, function: Callable[[Any, Any], int]) -> Array:
-        return float_array(ExactPairs(self.left, self.right).table(function))
-
-    @property
-    def _has_fractions(self) -> bool:
-        return object in (self.left.dtype, self.right.dtype)
-
-
-@dataclass(frozen=True, eq=False)
 class DiagonalPairs:
     """Each point with itself, as a vector of fmpq. K(x, x) is rational for every kernel."""
 
@@ -170,7 +124,7 @@ class DiagonalPairs:
         return objects(fmpq(function(x, x)) for x in self.points)
 
 
-def _stored(left: Any, right: Any, convert: Callable[[Array], Array], shift: Any) -> Array:
+def stored_block(left: Any, right: Any, convert: Callable[[Array], Array], shift: Any) -> Array:
     """K[i, j] for a fresh point i; (K[i, j] + K[j, i])/2 + shift·[i = j] for a training point."""
     values = convert(left.matrix[np.ix_(left.rows, right.rows)])
     if not left.training:

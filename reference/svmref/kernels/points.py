@@ -10,6 +10,7 @@ from scipy import sparse
 
 from svmref.arithmetic.arrays import frozen, number_array
 from svmref.arithmetic.arrays import sparse_copy as sparse_copy
+from svmref.arithmetic.precision import SINGLE, given_epsilon
 from svmref.arithmetic.rationals import Array
 from svmref.arithmetic.tables import dense, is_sparse
 from svmref.errors import InputError
@@ -123,23 +124,8 @@ def _gram_rows(X: Any, name: str, like: Points | None) -> GramRows:
             f"{name} is {height}×{width}, but a precomputed kernel needs one column for each "
             f"of the {wanted} training points"
         )
-    return GramRows(matrix, np.arange(height), training=like is None, epsilon=_epsilon(given))
-
-
-def _epsilon(matrix: Any) -> float:
-    """The machine epsilon of the given entries, at most float32's; 0 if none is a float."""
-    array = np.asarray(matrix)
-    if array.dtype.kind == "f":
-        return 2.0**-23 if array.dtype.itemsize <= 4 or _was_float32(array) else 2.0**-52
-    has_floats = array.dtype == object and any(isinstance(entry, float) for entry in array.flat)
-    return 2.0**-52 if has_floats else 0.0
-
-
-def _was_float32(array: Array) -> bool:
-    """Whether no entry has more than float32's 24 bits, and most use nearly all of them."""
-    mantissas, _ = np.frexp(array[array != 0])
-    fit = not np.any(mantissas * 2**24 % 1)
-    return fit and 2 * int(np.count_nonzero(mantissas * 2**21 % 1)) > len(mantissas)
+    epsilon = min(given_epsilon(given, matrix), SINGLE)
+    return GramRows(matrix, np.arange(height), training=like is None, epsilon=epsilon)
 
 
 def _set(item: object, name: str) -> frozenset[Hashable]:

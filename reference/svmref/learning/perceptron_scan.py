@@ -13,7 +13,8 @@ import numpy as np
 from svmref.arithmetic.rationals import Array, float_array, fmpq_array
 from svmref.errors import InputError
 from svmref.kernels import Kernel
-from svmref.kernels.pairs import ExactPairs, FloatPairs
+from svmref.kernels.float_pairs import FloatPairs
+from svmref.kernels.pairs import ExactPairs
 from svmref.kernels.points import Points, take
 from svmref.theory.arguments import require_within
 

@@ -199,9 +199,10 @@ class Optimum:
         return self._expansion.scores(points, arithmetic)
 
     def __repr__(self) -> str:
+        shift = f" shift={float(self.shift):.3g}" if self.shift else ""
         if not self.has_model:
-            return f"<Optimum objective={self.objective}; {_NO_CLASSIFIER}>"
-        return f"<Optimum objective={self.objective} bias={self.bias} margin={self.margin}>"
+            return f"<Optimum objective={self.objective}{shift}; {_NO_CLASSIFIER}>"
+        return f"<Optimum objective={self.objective} bias={self.bias} margin={self.margin}{shift}>"
 
 
 def enclosure_of(optimum: Optimum) -> Enclosure:

@@ -12,7 +12,7 @@ from svmref.arithmetic.balls import BALLS, FLOATS, Arithmetic
 from svmref.arithmetic.rationals import Array, float_array, fmpq_array, fraction_array, rational
 from svmref.errors import InputError, InvalidCertificate, NotSeparable
 from svmref.kernels import Kernel, Linear
-from svmref.kernels.pairs import FloatPairs
+from svmref.kernels.float_pairs import FloatPairs
 from svmref.kernels.products import weighted_sum
 from svmref.oracle.optimum import enclosure_of
 from svmref.oracle.solve import solve

@@ -10,7 +10,7 @@ import numpy as np
 from svmref.arithmetic.balls import FLOATS
 from svmref.arithmetic.deadline import limited_to
 from svmref.arithmetic.rationals import nearest_float, number
-from svmref.errors import InputError, Interrupted, Undecided
+from svmref.errors import InputError, Interrupted, InvalidCertificate, Undecided
 from svmref.kernels.points import GramRows
 from svmref.oracle.goal import Goal, reached_rtol
 from svmref.oracle.optimum import Optimum
@@ -19,7 +19,7 @@ from svmref.oracle.stages import STAGES, Stage, precise_work
 from svmref.problems.formulation import Formulation, require_formulation
 from svmref.solvers.repair import feasible_floats
 from svmref.verify.psd.choose_shift import choose_shift
-from svmref.verify.psd.shift import hangs_on_shift
+from svmref.verify.psd.shift import hangs_on_shift, require_legal_kernel
 
 MAX_PRECISE_ENTRIES = 10_000_000
 """The most entries of Q that the search holds as rationals: about 2 GB."""
@@ -92,9 +92,15 @@ def _run(stage: Stage, search: Search) -> None:
 def with_legal_kernel(problem: SomeProblem) -> SomeProblem:
     """`problem`, with a precomputed kernel shifted just enough to be positive semidefinite."""
     points = problem.points
-    if not isinstance(points, GramRows) or points.shift > 0:
+    if not isinstance(points, GramRows):
         return problem
-    return problem.shifted(choose_shift(points.matrix, points.epsilon))
+    if points.shift == 0:
+        return problem.shifted(choose_shift(points.matrix, points.epsilon))
+    try:
+        require_legal_kernel(problem.program)
+    except InvalidCertificate as error:
+        raise InputError(str(error)) from None
+    return problem
 
 
 def _legal(problem: Formulation, goal: Goal) -> Formulation:
@@ -131,7 +137,11 @@ def _result(search: Search, reason: str) -> Optimum:
     """The best optimum if it is acceptable; else Undecided, with what is known and what helps."""
     best = search.best
     if best is not None and hangs_on_shift(search.program, best.certificate.alpha):
-        raise Undecided("whether the data are separable hangs on rounding in the Gram matrix")
+        raise Undecided(
+            "the answer hangs on rounding in the Gram matrix: making it symmetric and adding "
+            f"{nearest_float(best.shift):.3g} to its diagonal moves the scores too far; "
+            "give the matrix in float64, or the points and their kernel"
+        )
     if best is None:
         raise Undecided(reason)
     if search.is_met:

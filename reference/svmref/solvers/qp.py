@@ -9,7 +9,7 @@ import numpy as np
 from svmref.arithmetic.rationals import Array, float_array, nearest_float
 from svmref.errors import InputError, NotConverged
 from svmref.kernels import Linear
-from svmref.kernels.pairs import FloatPairs
+from svmref.kernels.float_pairs import FloatPairs
 from svmref.problems.candidate import Candidate
 from svmref.problems.problem import Problem, require_problem
 from svmref.problems.program import Program

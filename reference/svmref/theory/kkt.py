@@ -7,7 +7,7 @@ import numpy as np
 from svmref.arithmetic.arrays import number_array
 from svmref.arithmetic.rationals import Array, float_array, nearest_float, rational
 from svmref.errors import InputError
-from svmref.kernels.pairs import FloatPairs
+from svmref.kernels.float_pairs import FloatPairs
 from svmref.problems.candidate import Candidate
 from svmref.problems.problem import Problem, require_problem
 from svmref.solvers.qp import QPSolution

@@ -105,7 +105,7 @@ def _verify_optimum(certificate: OptimumCertificate, arithmetic: Arithmetic) -> 
     enclosure = enclose(at, certificate.b, certificate.spread)
     require_claim(enclosure, certificate.objective)
     if hangs_on_shift(program, certificate.alpha):
-        raise InvalidCertificate("the hard rows may be separable only because of the shift")
+        raise InvalidCertificate("the answer may hold only because of the shift")
     return established(certificate.problem, enclosure, certificate.objective)
 
 

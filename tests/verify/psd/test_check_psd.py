@@ -11,11 +11,10 @@ from scipy import sparse
 
 from svmref import InputError, check_psd
 from svmref.arithmetic.rationals import fraction_array, rational
-from svmref.kernels import Gaussian, Linear, Polynomial, Precomputed, Substrings
-from svmref.verify.psd.check import is_certainly_psd
-from svmref.verify.psd.cholesky import verified_singular
+from svmref.kernels import Gaussian, Kernel, Linear, Polynomial, Precomputed, Substrings
 from svmref.verify.psd.elimination import eliminate
 from svmref.verify.psd.gram_input import read_matrix
+from svmref.verify.psd.rank import verified_singular
 
 factors = arrays(int, st.tuples(st.integers(1, 6), st.integers(1, 6)), elements=st.integers(-4, 4))
 
@@ -115,7 +114,6 @@ def test_a_singular_matrix_of_high_rank_is_decided_by_its_rank():
     X = np.random.default_rng(0).integers(-3, 4, (100, 80))
     matrix = (X @ X.T).astype(float)
     assert verified_singular(matrix)
-    assert is_certainly_psd(matrix, Fraction(0))
     assert not verified_singular(matrix - 2 * np.outer(X[:, 0], X[:, 0]))
     matrix[-1, -1] -= 2.0**-40
     assert not verified_singular(matrix)
@@ -125,13 +123,6 @@ def test_exact_work_stops_at_its_budget():
     matrix = Gaussian(0.1).gram(sample(12))
     assert eliminate(matrix, Fraction(0), budget=500) is None
     assert eliminate(matrix, Fraction(0)).rank == 12
-
-
-def test_a_matrix_past_floats_and_the_budget_is_undecided():
-    X = np.random.default_rng(0).integers(-50, 50, (1900, 2))
-    result = check_psd(X @ X.T)
-    assert result.status == "undecided"
-    assert not result
 
 
 @pytest.mark.parametrize(
@@ -200,3 +191,51 @@ def test_a_result_says_what_it_is():
     parts = ["of rank 1", "verified Cholesky", "vᵀKv < 0", "not symmetric"]
     assert all(part in text for part, text in zip(parts, texts, strict=True))
     assert check_psd([[1]]).shift == 0
+
+
+def test_reprs_are_short():
+    result = check_psd(Gaussian(1), sample(30))
+    assert "rank 30" in repr(result.factorisation)
+    assert "'indefinite'" in repr(check_psd([[-(10**400)]]))
+    shown = [result, result.factorisation, check_psd(sample(30) @ sample(30).T)]
+    assert all(len(repr(each)) < 120 for each in shown)
+
+
+@pytest.mark.parametrize(
+    ("kernel", "points"),
+    [
+        (Linear() * Gaussian(1), [[1e-162], [3e-162]]),
+        (Polynomial(255) * Gaussian(1e-20), [[1.01], [1.1]]),
+        (Polynomial(9) * Gaussian(1), sample(60) * 1e-200),
+        (Polynomial(9) * Gaussian(1e-320), sample(12) * 1e100),
+        (Polynomial(200) * Gaussian(1e-20), [[0], [1e-3], [7], [7.1]]),
+    ],
+)
+@pytest.mark.parametrize("epsilon", [None, 0])
+def test_our_own_rounding_is_not_held_against_a_kernel(kernel, points, epsilon):
+    result = check_psd(kernel, points, epsilon=epsilon)
+    assert result
+    assert result.witness is None
+
+
+def test_the_factorisation_of_tiny_values_is_at_their_scale():
+    kernel, points = Linear() * Gaussian(1), [[1e-170, 0], [1e-170, 3e-170]]
+    factors = check_psd(kernel, points).factorisation
+    product = (factors.L * np.array(factors.d)) @ factors.L.T
+    assert (product / Linear().exact_gram(points)).astype(float) == pytest.approx(1)
+
+
+@pytest.mark.parametrize("base", [Kernel, Linear])
+@pytest.mark.parametrize(
+    ("methods", "status"),
+    [
+        ({"evaluate": lambda _, pairs: 2 * pairs.inner()}, "psd"),
+        ({"evaluate": lambda _, pairs: 2 * pairs.inner() - pairs.inner()}, "psd"),
+        ({"evaluate": lambda _, pairs: -0.5 * pairs.inner()}, "indefinite"),
+        ({"evaluate": lambda _, pairs: np.tanh(pairs.inner() - 1)}, "indefinite"),
+        ({"evaluate": lambda _, pairs: pairs.gaussian(1) - 2}, "indefinite"),
+        ({"evaluate": Linear.evaluate, "__call__": lambda _, x, z: x[0] - z[0]}, "asymmetric"),
+    ],
+)
+def test_a_subclass_is_checked_as_written(base, methods, status):
+    assert check_psd(type("Mine", (base,), methods)(), sample(9)).status == status

@@ -9,10 +9,13 @@ from svmref import InputError
 from svmref.arithmetic.float_balls import FloatBalls
 from svmref.arithmetic.rationals import fraction_array
 from svmref.kernels import Gaussian, Linear, Polynomial
-from svmref.verify.psd.check import is_certainly_psd, rounding_shift_limit
-from svmref.verify.psd.cholesky import residual_is_dominant, verified_cholesky, verified_singular
+from svmref.verify.psd.cholesky import residual_is_dominant, verified_cholesky
 from svmref.verify.psd.choose_shift import choose_shift
-from svmref.verify.psd.elimination import Factorisation, eliminate, quadratic_form
+from svmref.verify.psd.elimination import Factorisation, eliminate
+from svmref.verify.psd.limits import row_limits
+from svmref.verify.psd.proof import psd_proof
+from svmref.verify.psd.rank import verified_singular
+from svmref.verify.psd.witnesses import quadratic_form
 
 EPSILON = 2.0**-52
 
@@ -26,7 +29,7 @@ def test_floats_accept_only_what_exact_elimination_accepts(seed, order, scale):
         exact = isinstance(eliminate(matrix, shift), Factorisation)
         assert verified_cholesky(matrix, shift) <= exact
         assert verified_cholesky(fraction_array(matrix) / 3, shift / 3) <= exact
-        assert is_certainly_psd(matrix, shift) == exact
+        assert bool(psd_proof(matrix, shift)) == exact
     assert verified_cholesky(matrix, Fraction(matrix.max()) + Fraction(1e-280))
 
 
@@ -60,9 +63,9 @@ def test_rows_of_very_different_scales_need_no_shift():
 
 
 def test_the_symmetric_part_is_what_counts():
-    assert is_certainly_psd(np.array([[1.0, 5.0], [-3.0, 1.0]]), Fraction(0))
-    assert not is_certainly_psd(np.array([[1.0, 0.0], [3.0, 1.0]]), Fraction(0))
-    assert not is_certainly_psd(np.array([[1.0, 3.0], [0.0, 1.0]]), Fraction(0))
+    assert psd_proof(np.array([[1.0, 5.0], [-3.0, 1.0]]), Fraction(0))
+    assert not psd_proof(np.array([[1.0, 0.0], [3.0, 1.0]]), Fraction(0))
+    assert not psd_proof(np.array([[1.0, 3.0], [0.0, 1.0]]), Fraction(0))
 
 
 @pytest.mark.parametrize("kernel", [Linear(), Linear() + 1e6, Polynomial(3), Gaussian(1e-3)])
@@ -71,8 +74,8 @@ def test_a_rounded_gram_matrix_gets_a_shift_that_verifies(kernel, rows, dtype):
     X = np.random.default_rng(0).normal(size=(rows, 1))
     matrix, epsilon = kernel.gram(X).astype(dtype).astype(float), float(np.finfo(dtype).eps)
     shift = choose_shift(matrix, epsilon)
-    assert 0 < shift <= rounding_shift_limit(matrix, epsilon) / 2
-    assert is_certainly_psd(matrix, shift)
+    assert 0 < shift <= row_limits(matrix, epsilon).max() / 2
+    assert psd_proof(matrix, shift)
 
 
 @pytest.mark.parametrize("matrix", [np.eye(3), np.ones((90, 90)), np.zeros((4, 4))])
@@ -117,7 +120,7 @@ def test_a_matrix_beyond_the_range_of_floats_is_not_verified():
         ([[0, 0], [0, 0]], True),
         ([[1, 2], [2, 4]], True),
         ([[-1, 2], [2, -4]], False),
-        ([[0, 1], [0, 0]], False),
+        ([[0, 1], [1, 0]], False),
     ],
 )
 def test_a_singular_matrix_is_verified_by_its_rank(matrix, verified):

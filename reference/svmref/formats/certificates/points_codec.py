@@ -56,7 +56,7 @@ def points_from_json(node: Node, domain: Domain) -> Any:
         return [_set(row) for row in rows]
     if layout == "sparse":
         return _sparse(rows, node["columns"])
-    return _at_coarsest_precision(_dense(rows)) if domain == "gram" else _dense(rows)
+    return _dense(rows)
 
 
 def _sets_to_json(sets: Sequence[frozenset[Hashable]]) -> list[list[Any]]:
@@ -86,15 +86,6 @@ def _dense(rows: Sequence[Node]) -> Array:
         if len(row.entries()) != width:
             row.refuse(f"it has {len(row.entries())} values, but the first row has {width}")
     return np.stack([numbers_from_json(row) for row in rows])
-
-
-def _at_coarsest_precision(matrix: Array) -> Array:
-    """A kernel matrix that float32 holds may have been rounded to it, and needs that much shift."""
-    if matrix.dtype == object:
-        return matrix
-    with np.errstate(all="ignore"):
-        single = matrix.astype(np.float32)
-    return single if (single == matrix).all() else matrix
 
 
 def _sparse(rows: Sequence[Node], columns: Node) -> Any:

@@ -11,7 +11,7 @@ import numpy as np
 from svmref.arithmetic.balls import FLOATS
 from svmref.arithmetic.rationals import Array, float_array
 from svmref.formats.digits import printing_error
-from svmref.kernels.pairs import FloatPairs
+from svmref.kernels.float_pairs import FloatPairs
 from svmref.kernels.points import take
 from svmref.models.files.printed_rows import PrintedRows, rows_that_print_alike
 from svmref.problems.formulation import Formulation

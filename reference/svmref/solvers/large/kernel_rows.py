@@ -9,7 +9,7 @@ from scipy.linalg.blas import daxpy
 
 from svmref.arithmetic.rationals import Array
 from svmref.kernels import Gaussian, Kernel
-from svmref.kernels.pairs import FloatPairs
+from svmref.kernels.float_pairs import FloatPairs
 from svmref.kernels.points import count, take
 from svmref.solvers.large.grams import gather
 from svmref.verify.floats.gaussian import gaussian_tiles

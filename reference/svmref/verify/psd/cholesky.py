@@ -5,17 +5,14 @@ LAPACK proposes L, as the Cholesky factor of A with a slightly lowered diagonal.
 trusted: the residual E is enclosed afterwards.
 """
 
-from fractions import Fraction
-from typing import Any
-
 import numpy as np
-from numpy.typing import NDArray
 from scipy.linalg import lapack
 
+from svmref.arithmetic.deadline import require_time
 from svmref.arithmetic.float_balls import FloatBalls, accurate_product
-from svmref.arithmetic.rationals import fraction_array
+from svmref.arithmetic.rationals import Array, float_array, fraction_array
 from svmref.arithmetic.rounding import UNIT, Floats, require_ieee_arithmetic, upper
-from svmref.verify.psd.elimination import Shift, exact_rank
+from svmref.verify.psd.elimination import Shift
 
 _ROWS_PER_BLOCK = 512
 
@@ -25,12 +22,13 @@ def diagonal_margin(order: int) -> float:
     return 8 * (order + 2) * UNIT
 
 
-def verified_cholesky(matrix: NDArray[Any], shift: Shift, *, room: int = 1) -> bool:
+def verified_cholesky(matrix: Array, shift: Shift, *, room: int = 1) -> bool:
     """Return True only if (K + Kᵀ)/2 + shift·I is positive definite. False proves nothing.
 
     `room` multiplies the margin. What passes with room=2 passes with room=1 on another BLAS,
     unless that one's errors are several times as large.
     """
+    require_time()
     try:
         require_ieee_arithmetic()
         with np.errstate(all="ignore"):
@@ -43,22 +41,23 @@ def verified_cholesky(matrix: NDArray[Any], shift: Shift, *, room: int = 1) -> b
         return False
 
 
-def verified_singular(matrix: NDArray[Any], *, room: int = 1) -> bool:
-    """Return True only if K is symmetric and has a positive definite block as large as its rank.
-
-    That block's Schur complement has rank 0, so K is PSD.
-    """
-    rank = exact_rank(matrix) if np.array_equal(matrix, matrix.T) else None
-    if not rank:
-        return rank == 0
-    try:
-        pivots = lapack.dpstrf(np.asarray(matrix, dtype=np.float64), tol=0)[1][:rank] - 1
-    except OverflowError:
-        return False
-    return verified_cholesky(matrix[np.ix_(pivots, pivots)], Fraction(0), room=room)
+def balanced(matrix: Floats) -> tuple[Floats, Floats]:
+    """Return SKS and the diagonal of S: powers of two that bring K's diagonal near 1."""
+    halves = np.frexp(matrix.diagonal())[1] // 2
+    return np.ldexp(matrix, -halves[:, None] - halves), np.ldexp(1.0, -halves)
 
 
-def _equilibrated(matrix: NDArray[Any], shift: Shift) -> FloatBalls:
+def pivot_order(matrix: Array, least_pivot: float) -> tuple[Array, int]:
+    """Propose an order of the rows, and count those that add a pivot above `least_pivot`."""
+    with np.errstate(all="ignore"):
+        K = balanced(float_array(matrix))[0]
+    if not np.isfinite(K).all():
+        return np.arange(len(K)), 0
+    _, order, rank, _ = lapack.dpstrf(K, tol=least_pivot)
+    return order - 1, rank
+
+
+def _equilibrated(matrix: Array, shift: Shift) -> FloatBalls:
     """Enclose S(K + Kᵀ + 2·shift·I)S, where powers of two S bring the diagonal near 1."""
     entries = np.asarray(matrix, dtype=np.float64)
     mid = entries + entries.T

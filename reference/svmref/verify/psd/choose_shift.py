@@ -1,61 +1,56 @@
 """Choose the ε that makes a precomputed float matrix a kernel: (K + Kᵀ)/2 + εI."""
 
-from collections.abc import Iterator
+import math
+from bisect import bisect_left
 from fractions import Fraction
-from statistics import median_low
-from typing import Any
 
-from numpy.typing import NDArray
-
+from svmref.arithmetic.rationals import Array
 from svmref.errors import InputError, Undecided
-from svmref.verify.psd.check import decide, is_certainly_psd, row_limits, worst_asymmetry
 from svmref.verify.psd.cholesky import diagonal_margin, verified_cholesky
+from svmref.verify.psd.diagnosis import ROOM, diagnose
+from svmref.verify.psd.limits import row_limits
 
-_ROOM = 2
-"""The certificate will be verified on other machines, whose BLAS rounds differently."""
 
+def choose_shift(matrix: Array, epsilon: float) -> Fraction:
+    """0 for a matrix that is shown PSD. A small ε for one that is shown to miss it by rounding.
 
-def choose_shift(matrix: NDArray[Any], epsilon: float) -> Fraction:
-    """Return 0 if possible, else a small ε within rounding that `is_certainly_psd` accepts.
-
-    Raises InputError if K is no kernel matrix. Its witness is a pair (i, j) with K_ij ≠ K_ji,
-    or a vector v with vᵀKv < 0.
+    Raises:
+        InputError: it misses by more. The witness is a pair (i, j) with K_ij ≠ K_ji, or a vector
+            v with vᵀKv < 0.
+        Undecided: it may be PSD, and so may not be changed, but no proof was found.
     """
-    limits = row_limits(matrix, epsilon)
-    pair, beyond_rounding = worst_asymmetry(matrix, limits)
-    if pair is not None and beyond_rounding:
-        i, j = pair
+    result = diagnose(matrix, epsilon)
+    if result.status == "asymmetric":
         raise InputError(
-            f"the precomputed matrix is not symmetric: K[{i}, {j}] and K[{j}, {i}] differ by more "
-            "than rounding",
-            witness=pair,
+            f"the precomputed matrix is {result} by more than rounding", witness=result.pair
         )
-    if is_certainly_psd(matrix, Fraction(0), room=_ROOM):
-        return Fraction(0)
-    shifts = _powers_of_two(matrix, limits.max())
-    shift = next((s for s in shifts if verified_cholesky(matrix, s, room=_ROOM)), None)
-    if shift is not None and shift <= limits.min():
-        return shift
-    # The shift may be rounding for the large rows only, and hide a violation among the small.
-    result = decide(matrix, limits)
-    if result:
-        return shift or Fraction(limits.max())
-    if result.status == "undecided":
-        raise Undecided(f"whether the precomputed matrix is a kernel is {result}")
-    raise InputError(
-        "the precomputed matrix is not positive semidefinite: the witness v has vᵀKv < 0, by "
-        "more than rounding explains",
-        witness=result.witness,
-    )
+    if result.status == "indefinite":
+        raise InputError(
+            f"the precomputed matrix is {result}, by more than rounding explains",
+            witness=result.witness,
+        )
+    if result and result.shift == 0:
+        return result.shift
+    if result.witness is None and result.pair is None:
+        raise Undecided(
+            "the precomputed matrix may be positive semidefinite, but it is too near singular for "
+            "floats and too large for exact arithmetic; give the points and their kernel instead"
+        )
+    return _least_shift(matrix, row_limits(matrix, epsilon))
 
 
-def _powers_of_two(matrix: NDArray[Any], limit: Fraction) -> Iterator[Fraction]:
-    """Rise from the margin that verified Cholesky needs on a typical row to the limit."""
-    positive = [entry for entry in matrix.diagonal().tolist() if entry > 0]
-    if not positive:
-        return
-    least = Fraction(median_low(positive)) * Fraction(_ROOM * diagonal_margin(len(matrix)))
-    shift = Fraction(2) ** (least.numerator.bit_length() - least.denominator.bit_length() + 1)
-    while shift <= limit:
-        yield shift
-        shift *= 4
+def _least_shift(matrix: Array, limits: Array) -> Fraction:
+    """The least power of two that Cholesky verifies; else the largest limit, which is known to do.
+
+    Nothing below Cholesky's own margin on a typical row can be verified.
+    """
+    positive = sorted(entry for entry in matrix.diagonal().tolist() if entry > 0)
+    typical = Fraction(positive[(len(positive) - 1) // 2]) if positive else limits.max()
+    least = typical * Fraction(ROOM * diagonal_margin(len(matrix)))
+    shifts = [Fraction(2) ** k for k in range(_log2(least), _log2(limits.max()))]
+    first = bisect_left(shifts, True, key=lambda shift: verified_cholesky(matrix, shift, room=ROOM))
+    return shifts[first] if first < len(shifts) else Fraction(limits.max())
+
+
+def _log2(value: Fraction) -> int:
+    return math.ceil(math.log2(value.numerator) - math.log2(value.denominator))

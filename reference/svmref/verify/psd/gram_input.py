@@ -6,7 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from svmref.arithmetic.rationals import rational
+from svmref.arithmetic.arrays import has_masked
+from svmref.arithmetic.precision import given_epsilon
+from svmref.arithmetic.rationals import float_array, rational
+from svmref.arithmetic.tables import dense, is_sparse
 from svmref.errors import InputError
 
 MAX_PSD_ROWS = 20_000
@@ -20,25 +23,29 @@ def require_order_within_limit(order: int) -> None:
 
 def read_matrix(values: Any) -> tuple[NDArray[Any], float]:
     """Return a square matrix in float64 or in Fractions, and the machine epsilon it came in."""
-    if np.ma.is_masked(values):
+    if has_masked(values):
         raise InputError("the matrix has masked entries")
-    if hasattr(values, "toarray"):
+    if is_sparse(values):
         require_order_within_limit(max(values.shape))
-        values = values.toarray()
+        values = dense(values)
     matrix = np.asarray(values) if hasattr(values, "__array__") else _from_rows(values)
     if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1] or matrix.size == 0:
         raise InputError(f"expected a non-empty square matrix, got shape {matrix.shape}")
     require_order_within_limit(len(matrix))
+    exact = _unrounded(matrix)
+    return exact, given_epsilon(matrix, exact)
+
+
+def _unrounded(matrix: NDArray[Any]) -> NDArray[Any]:
     if matrix.dtype.kind == "f" and matrix.itemsize <= 8 and np.isfinite(matrix).all():
-        return matrix.astype(np.float64, copy=False), float(np.finfo(matrix.dtype).eps)
+        return matrix.astype(np.float64, copy=False)
     if matrix.dtype.kind in "biu" and -(2**53) < int(matrix.min()) <= int(matrix.max()) < 2**53:
-        return matrix.astype(np.float64), 0.0
+        return matrix.astype(np.float64)
     exact = np.empty(matrix.shape, dtype=object)
     for place, value in np.ndenumerate(matrix):
         exact[place] = rational(value, f"entry {place}")
-    kinds = {type(value) for value in matrix.flat}
-    epsilons = [float(np.finfo(k).eps) for k in kinds if issubclass(k, float | np.floating)]
-    return exact, max(epsilons, default=0.0)
+    floats = float_array(exact)
+    return floats if (floats == exact).all() else exact
 
 
 def tabulate(function: Callable[[Any, Any], Any], sample: Iterable[Any]) -> NDArray[Any]:

@@ -1,0 +1,48 @@
+"""A singular K = [[A, B], [Bᵀ, C]] is PSD if A is positive definite and C = BᵀA⁻¹B."""
+
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+from flint import fmpq_mat, fmpz_mat, nmod_mat
+
+from svmref.arithmetic.rationals import Array, objects, scaled_integers
+from svmref.verify.psd.cholesky import diagonal_margin, pivot_order, verified_cholesky
+
+_MAX_WORK = 4 * 10**9
+"""In multiplications of words: up to about half a minute."""
+_PRIME = 2**61 - 1
+
+
+def verified_singular(matrix: Array, *, room: int = 1) -> bool:
+    """True only if the symmetric K is PSD. Floats and a rank modulo a prime only propose A."""
+    order, most = pivot_order(matrix, diagonal_margin(0))
+    leading = scaled_integers(matrix[np.ix_(order[: most + 1], order[: most + 1])])[0]
+    rank = nmod_mat((leading % _PRIME).tolist(), _PRIME).rank()
+    rest = len(matrix) - rank
+    words = 1 + rank * np.abs(leading).max().bit_length() // 64
+    if not 0 < rank < len(leading) or rank**2 * min(rank, rest) * words > _MAX_WORK:
+        return not matrix.any()
+    if not verified_cholesky(matrix[np.ix_(order[:rank], order[:rank])], Fraction(0), room=room):
+        return False
+    K = scaled_integers(matrix[np.ix_(order, order)])[0]
+    blocks = (K[:rank, :rank], K[:rank, rank:], K[rank:, rank:])
+    return _leaves_no_rest(*(fmpz_mat(block.tolist()) for block in blocks))
+
+
+def _leaves_no_rest(A: Any, B: Any, C: Any) -> bool:
+    """Whether C = BᵀA⁻¹B, in flint's integers. A large C meets only short numbers, through
+
+    ‖C − BᵀA⁻¹B‖² = ‖C‖² − 2·trace(A⁻¹·BCBᵀ) + trace((A⁻¹·BBᵀ)²).
+    """
+    if C.nrows() <= A.nrows():
+        return bool(fmpq_mat(C) == B.transpose() * A.solve(B))
+    inverse, divisor = A.inv().numer_denom()
+    G, H = inverse * (B * B.transpose()), B * C * B.transpose()
+    cross, square = _entrywise(inverse, H), _entrywise(G, G.transpose())
+    return bool(divisor**2 * _entrywise(C, C) - 2 * divisor * cross + square == 0)
+
+
+def _entrywise(left: fmpz_mat, right: fmpz_mat) -> int:
+    """Σ left_ij·right_ij."""
+    return int(objects(left.entries()) @ objects(right.entries()))
