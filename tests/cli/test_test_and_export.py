@@ -3,6 +3,7 @@
 import json
 import shlex
 import sys
+import tomllib
 from fractions import Fraction
 from xml.etree import ElementTree
 
@@ -12,6 +13,7 @@ from svmref import verify_certificate
 from svmref.cli.app import run
 from svmref.conformance.cases import fixed_cases
 from svmref.conformance.cases.export import schema_text
+from svmref.conformance.run.selection import selected_steps
 from svmref.formats.certificates.files import read_certificate
 from tests.conformance.protocol.test_protocol import validator
 from tests.conformance.support import FIXTURES
@@ -76,7 +78,7 @@ def test_expected_failures_are_generated_used_and_go_stale(tmp_path, capsys):
     assert test("certified", "--expected-failures", "known.toml") == 1
     assert f"{SECOND}: expected fail, got pass" in capsys.readouterr().out
     assert test("certified", "--write-expected-failures", "known.toml") == 0
-    assert SECOND not in (tmp_path / "known.toml").read_text()
+    assert tomllib.loads((tmp_path / "known.toml").read_text())["failures"] == {}
 
 
 def test_a_program_that_declines_everything_is_no_success(capsys):
@@ -141,5 +143,5 @@ def test_exported_cases_fit_the_schema_hold_right_answers_and_replay(tmp_path, c
 
 def test_listing_the_cases(capsys):
     assert run(["export", "--list"]) == 0
-    assert len(capsys.readouterr().out.splitlines()) == len(fixed_cases())
+    assert len(capsys.readouterr().out.splitlines()) == len(selected_steps())
     assert run(["export"]) == 2

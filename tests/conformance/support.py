@@ -32,6 +32,19 @@ def wrong_bias(problem):
     return Candidate(alpha=optimum.alpha, b=optimum.b + 3)
 
 
+def scripted(*behaviours):
+    """A solver that does these things in turn, and the last one from then on."""
+    queue = list(behaviours)
+
+    def fit(problem):
+        behaviour = queue.pop(0) if len(queue) > 1 else queue[0]
+        if isinstance(behaviour, BaseException):
+            raise behaviour
+        return behaviour(problem)
+
+    return fit
+
+
 def statuses(report):
     return [result.status for result in report.results]
 

@@ -10,7 +10,8 @@ from svmref.cli.suite_options import CaseOptions, progress_bar
 from svmref.conformance.case import Case
 from svmref.conformance.cases.export import export_cases
 from svmref.conformance.roles import parts_of
-from svmref.conformance.run.selection import chosen_steps, pinned_version
+from svmref.conformance.run.options import pinned_version
+from svmref.conformance.run.selection import selected_steps, steps_in
 from svmref.errors import InputError
 
 
@@ -26,9 +27,7 @@ def command(
 ) -> None:
     """Write the suite's cases, their certified answers and the JSON Schema to a folder."""
     version = pinned_version(choosing.suite_version)
-    steps = chosen_steps(
-        parts_of(version), version=version, select=choosing.select, exclude=choosing.exclude
-    )
+    steps = steps_in(selected_steps(version, choosing.select, choosing.exclude), parts_of(version))
     cases = [step for step in steps if isinstance(step, Case)]
     if only_list:
         say("\n".join(f"{case.id}  {case.hunts}" for case in cases))

@@ -91,7 +91,9 @@ def command(
             return certified_fields(optimum)
         settings = Settings(tol, criterion, precision)
         with _answer_of(against, problem, settings, timeout) as answer:
-            return [("verdict", str(plot_failure(ax, problem, answer, **vars(settings), **names)))]
+            return [
+                ("verdict", str(plot_failure(ax, problem, answer, **settings.promise, **names)))
+            ]
 
     picture, findings = _rendered(draw, kind)
     write_atomically(output, picture)
@@ -123,7 +125,7 @@ def _answer_of(
 ) -> Iterator[Candidate]:
     """The solver's answer, for as long as its worker is needed to compute scores."""
     from svmref.conformance.adapters.loading import load_adapter
-    from svmref.conformance.run.steps import checked_settings, checked_timeout
+    from svmref.conformance.run.options import checked_settings, checked_timeout
     from svmref.conformance.subjects import open_subject
 
     checked_settings(**vars(settings))

@@ -1,32 +1,10 @@
 """Standard streams that survive a closed pipe and a terminal without Unicode."""
 
-import codecs
 import errno
 import io
-import unicodedata
 from typing import Any, TextIO
 
-_SPELLINGS = {
-    **dict(zip("−–—·×‖’‘“”", "---*x|''\"\"", strict=True)),
-    "≤": "<=",
-    "≥": ">=",
-    "≠": "!=",
-    "≈": "~",
-    "±": "+/-",
-    "→": "->",
-    "⇒": "=>",
-    "…": "...",
-    "Σ": "sum ",
-    "½": "1/2",
-    "²": "^2",
-    "ᵀ": "^T",
-    "√": "sqrt ",
-    "∞": "inf",
-    "λ": "lambda",
-    "⟨": "<",
-    "⟩": ">",
-    "∈": "in",
-}
+from svmref.formats.spelling import SPELL_OUT
 
 
 class _ForgivingFile(io.FileIO):
@@ -41,29 +19,14 @@ class _ForgivingFile(io.FileIO):
             return len(data)
 
 
-def _spell(character: str) -> str:
-    """An ASCII spelling: alpha for α, <= for ≤, else an escape."""
-    name = unicodedata.name(character, "")
-    if character not in _SPELLINGS and name.startswith("GREEK"):
-        return name.split()[-1].lower()
-    return _SPELLINGS.get(character, ascii(character)[1:-1])
-
-
-def _spell_out(error: UnicodeError) -> tuple[str, int]:
-    if not isinstance(error, UnicodeEncodeError):
-        raise error
-    return "".join(map(_spell, error.object[error.start : error.end])), error.end
-
-
 def hardened(stream: TextIO | None) -> TextIO:
     """A stream to the same place that fails neither on a character nor on a closed pipe."""
     if stream is None:
         return io.StringIO()
-    codecs.register_error("svmref.spell", _spell_out)
     if not isinstance(stream, io.TextIOWrapper):
         return stream
     if not isinstance(getattr(stream.buffer, "raw", stream.buffer), io.FileIO):
-        stream.reconfigure(errors="svmref.spell")
+        stream.reconfigure(errors=SPELL_OUT)
         return stream
     buffer = io.BufferedWriter(_ForgivingFile(stream.fileno(), "w", closefd=False))
-    return io.TextIOWrapper(buffer, stream.encoding, "svmref.spell", line_buffering=True)
+    return io.TextIOWrapper(buffer, stream.encoding, SPELL_OUT, line_buffering=True)

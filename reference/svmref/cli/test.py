@@ -1,11 +1,8 @@
 """`svmref test ADAPTER`: the conformance suite."""
 
 import ast
-import os
 import shlex
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, redirect_stdout
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -15,16 +12,18 @@ import typer
 
 from svmref.cli.options import Json
 from svmref.cli.output import say, warn
+from svmref.cli.process import output_diverted, stop_signals
 from svmref.cli.suite_options import CaseOptions, progress_bar
 from svmref.conformance.adapters.loading import CHOICES, load_adapter
 from svmref.conformance.report.documents import junit_text
-from svmref.conformance.report.expected import Expectation, expected_text, marked, read_expected
+from svmref.conformance.report.expected import expected_text, read_expected, updated
 from svmref.conformance.report.report import Report
-from svmref.conformance.report.results import Result
-from svmref.conformance.report.text import report_text
-from svmref.conformance.run.runner import run_suite
-from svmref.conformance.run.selection import known_ids
-from svmref.conformance.run.steps import checked_settings
+from svmref.conformance.report.results import REPLAY, Result
+from svmref.conformance.report.text import changes_text, report_text
+from svmref.conformance.run.options import checked_jobs, checked_settings, checked_timeout
+from svmref.conformance.run.plan import Plan
+from svmref.conformance.run.runner import RunInterrupted, run_plan
+from svmref.conformance.run.selection import selected_steps
 from svmref.errors import InputError
 from svmref.formats.atomic import require_writable, write_atomically
 
@@ -44,7 +43,18 @@ class RunOptions:
         Literal["float64", "float32"],
         typer.Option(help="Of its inputs and outputs. Estimators are fed it."),
     ] = "float64"
-    timeout: Annotated[float, typer.Option(metavar="SECONDS", help="For each call.")] = 60.0
+    allowance: Annotated[
+        float | None,
+        typer.Option(
+            metavar="A", help="What rounding may add to a score, in place of our estimate."
+        ),
+    ] = None
+    timeout: Annotated[
+        float, typer.Option(metavar="SECONDS", help="For each call, and for importing the adapter.")
+    ] = 60.0
+    persistent: Annotated[
+        bool, typer.Option("--persistent", help="Start the program once; send a request a line.")
+    ] = False
     in_process: Annotated[
         bool, typer.Option("--in-process", help="Use no worker and no timeout, for debugging.")
     ] = False
@@ -76,11 +86,11 @@ class ReportOptions:
     """What is expected, and where reports go."""
 
     expected_failures: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Known failures; stale entries fail.")
+        Path | None, typer.Option(metavar="FILE", help="Known failures and passes; a change fails.")
     ] = None
     write_expected_failures: Annotated[
         Path | None,
-        typer.Option(metavar="FILE", help="List this run's failures there, keeping its reasons."),
+        typer.Option(metavar="FILE", help="Pin this run's results there, keeping its reasons."),
     ] = None
     junit: Annotated[Path | None, typer.Option(metavar="FILE", help="Write JUnit XML.")] = None
     report: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the JSON report.")] = (
@@ -102,40 +112,62 @@ def command(
     choosing: CaseOptions,
     searching: SearchOptions,
     reporting: ReportOptions,
+    jobs: Annotated[
+        int, typer.Option("--jobs", "-j", metavar="N", help="Run N cases at once; same report.")
+    ] = 1,
     as_json: Json = False,
 ) -> None:
     """Run the conformance suite on an implementation.
 
-    A Python module or file offers any of the functions fit, multiclass, kernel and perceptron.
+    A Python module or file offers any of the functions fit, multiclass, kernel, perceptron,
+    regression, one_class, nu_classification and nu_regression.
     NAME picks one function, or an estimator that looks like SVC, LinearSVC or Perceptron.
     """
-    checked_settings(running.tol, running.criterion, running.precision)
+    if running.in_process and checked_jobs(jobs) > 1:
+        raise InputError("--jobs needs workers, and --in-process has none")
     listing = reporting.write_expected_failures
     for path in filter(None, (listing, reporting.junit, reporting.report)):
         require_writable(path)
+    load = partial(load_adapter, adapter, command=program or (), **_adapter_options(running))
+    plan = _plan(running, choosing, searching, reporting)
+    with stop_signals() as stop:
+        try:
+            with output_diverted(), progress_bar() as progress:
+                report = run_plan(load, plan, jobs=checked_jobs(jobs), progress=progress)
+        except RunInterrupted as interruption:
+            report = replace(interruption.report, name=interruption.report.name or adapter)
+        stop.disarm()
+        if listing is not None:
+            report = _relisted(report, plan, listing)
+        _publish(report, reporting, partial(_rerun, adapter, program or [], running), as_json)
+    raise typer.Exit(stop.exit_code if report.interrupted else report.exit_code)
+
+
+def _plan(
+    running: RunOptions, choosing: CaseOptions, searching: SearchOptions, reporting: ReportOptions
+) -> Plan:
+    """A listing that is about to be written again is also the one to compare with."""
+    version, listing = choosing.suite_version, reporting.write_expected_failures
     is_update = listing is not None and listing.is_file()
-    previous = read_expected(reporting.expected_failures or (listing if is_update else None))
-    with _output_diverted(), progress_bar() as progress:
-        report = run_suite(
-            load_adapter(adapter, command=program or (), **_adapter_options(running)),
-            tol=running.tol,
-            criterion=running.criterion,
-            precision=running.precision,
-            timeout=None if running.in_process else running.timeout,
-            expected_failures=previous,
-            progress=progress,
-            **vars(choosing),
-            **vars(searching),
-        )
-    if listing is not None:
-        report = _relisted(report, previous, listing)
-    _publish(report, reporting, partial(_rerun, adapter, program or [], running), as_json)
-    raise typer.Exit(report.exit_code)
+    promise = (running.tol, running.criterion, running.precision, running.allowance)
+    inputs = (searching.search, searching.seed, searching.replay)
+    return Plan(
+        settings=checked_settings(*promise, version),
+        timeout=None if running.in_process else checked_timeout(running.timeout),
+        expected=read_expected(reporting.expected_failures or (listing if is_update else None)),
+        steps=selected_steps(version, choosing.select, choosing.exclude, *inputs),
+        save_to=searching.save_to,
+    )
 
 
 def _adapter_options(running: RunOptions) -> dict[str, Any]:
     parameters = dict(map(_parameter, running.param or ()))
-    return {"tol": running.tol, "precision": running.precision, "parameters": parameters}
+    return {
+        "tol": running.tol,
+        "precision": running.precision,
+        "parameters": parameters,
+        "persistent": running.persistent,
+    }
 
 
 def _parameter(text: str) -> tuple[str, Any]:
@@ -149,27 +181,33 @@ def _parameter(text: str) -> tuple[str, Any]:
         return name, value
 
 
-def _relisted(report: Report, previous: dict[str, Expectation], listing: Path) -> Report:
-    """Write the list of expected failures, and return the report as the next run will see it."""
-    known = known_ids(result.case_id for result in report.results)
-    write_atomically(listing, expected_text(report.results, previous, known))
-    expected = read_expected(listing)
-    warn(f"{listing} now lists {len(expected)} expected failures")
-    results = tuple(marked(result, expected) for result in report.results)
-    return replace(report, results=results, stale={})
+def _relisted(report: Report, plan: Plan, listing: Path) -> Report:
+    """Write the expected failures, and return the report as the next run will see it."""
+    if report.interrupted:
+        warn(f"{listing} is left as it was, since the run was interrupted")
+        return report
+    ran = {result.case_id for result in report.results}
+    absent = {change.case_id for change in report.changes} - ran
+    expected = updated(plan.expected, report.results, set(plan.expected.ids) - absent)
+    write_atomically(listing, expected_text(expected))
+    counts = f"{len(expected.failures)} expected failures and {len(expected.passes or ())} passes"
+    report = replace(report, stale={})
+    warn("\n".join(filter(None, [f"{listing} now lists {counts}", changes_text(report)])))
+    return replace(report, results=tuple(map(expected.marked, report.results)), changes=())
 
 
 def _publish(
     report: Report, reporting: ReportOptions, rerun: Callable[[Result], str], as_json: bool
 ) -> None:
-    if as_json:
-        print(report.to_json(), end="")
-    else:
-        say(report_text(report, rerun=rerun, verbose=reporting.verbose))
+    """The files come first: a terminal that has hung up takes no more text."""
     if reporting.junit is not None:
         write_atomically(reporting.junit, junit_text(report, rerun=rerun))
     if reporting.report is not None:
         write_atomically(reporting.report, report.to_json())
+    if as_json:
+        print(report.to_json(), end="", flush=True)
+    else:
+        say(report_text(report, rerun=rerun, verbose=reporting.verbose))
 
 
 def _rerun(adapter: str, program: list[str], running: RunOptions, result: Result) -> str:
@@ -180,24 +218,10 @@ def _rerun(adapter: str, program: list[str], running: RunOptions, result: Result
         if value != getattr(RunOptions, name):
             values = value if isinstance(value, list) else [value]
             words += [flag] if value is True else [w for v in values for w in (flag, str(v))]
-    if result.saved is not None or result.case_id.startswith("replay/"):
-        words += ["--replay", str(result.saved or result.case_id.removeprefix("replay/"))]
+    if result.saved is not None or result.is_replay:
+        words += ["--replay", str(result.saved or result.case_id.removeprefix(REPLAY))]
     elif result.case_id.startswith("search/"):
         return ""
     else:
         words += ["--select", result.case_id]
     return shlex.join([*words, "--", *program] if program else words)
-
-
-@contextmanager
-def _output_diverted() -> Iterator[None]:
-    """What the user's code prints in this process, from C too, goes to standard error."""
-    sys.stdout.flush()
-    kept = os.dup(1)
-    os.dup2(2, 1)
-    try:
-        with redirect_stdout(sys.stderr):
-            yield
-    finally:
-        os.dup2(kept, 1)
-        os.close(kept)

@@ -21,20 +21,30 @@ Status: TypeAlias = Literal[
 WRONG: tuple[Status, ...] = ("fail", "error", "timeout")
 TROUBLE: tuple[Status, ...] = (*WRONG, "not_converged", "inconclusive")
 
-SUITE_VERSION = 1
+SUITE_VERSION = 2
 """The newest version. A released case never changes; a new one has a higher `since`."""
 
 # On a case with this tag, a solver may honestly say NotConverged.
 TERMINATION = "termination"
+# A case with this tag is slow, and runs only if a pattern that has this word selects it.
+LARGE = "large"
 
 
 @dataclass(frozen=True)
 class Settings:
-    """The promise that the implementation makes; see `check`."""
+    """The promise that the implementation makes; see `check`. And the suite that judges it."""
 
     tol: float = 1e-3
     criterion: Literal["kkt", "gap", "decision"] | None = None
     precision: Literal["float32", "float64"] = "float64"
+    allowance: float | None = None
+    suite_version: int = SUITE_VERSION
+
+    @property
+    def promise(self) -> dict[str, Any]:
+        """The keywords for `check`."""
+        stated = {} if self.allowance is None else {"allowance": self.allowance}
+        return {"tol": self.tol, "criterion": self.criterion, "precision": self.precision, **stated}
 
 
 class Subject(Protocol):

@@ -18,6 +18,8 @@ class Implementation:
 
     `fit(problem)` returns a `Candidate`, `multiclass(task)` the predicted labels,
     `kernel(k, X, Z)` a matrix, and `perceptron(task)` a `PerceptronAnswer` or (w, b).
+    `regression`, `one_class`, `nu_classification` and `nu_regression` are like `fit`, each for
+    the problems of its own formulation.
     `recipe(task)` may give the library's own call for a task, which reports show with a failure.
     `source` is the call of `load_adapter` that made it, for tests that can be pasted.
     `close()` is called when a run ends, in the process that called the functions.
@@ -30,6 +32,10 @@ class Implementation:
     name: str = ""
     recipe: Callable[[Task], str] | None = None
     source: str = ""
+    regression: Function | None = None
+    one_class: Function | None = None
+    nu_classification: Function | None = None
+    nu_regression: Function | None = None
     close: Callable[[], None] | None = None
 
     def __post_init__(self) -> None:

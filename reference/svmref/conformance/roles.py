@@ -22,7 +22,11 @@ from svmref.conformance.strategies import spaces
 from svmref.conformance.tasks import KernelTask, MulticlassTask, PerceptronTask, Task
 from svmref.errors import InputError
 from svmref.formats.strict_json import Node, as_node
+from svmref.problems.nu_classification import NuClassification
+from svmref.problems.nu_regression import NuRegression
+from svmref.problems.one_class import OneClass
 from svmref.problems.problem import Problem
+from svmref.problems.regression import Regression
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -93,6 +97,34 @@ ROLES = (
         judge=judge_trace,
         strategy=spaces.perceptron_tasks,
         answer=answers.exact_run,
+    ),
+    Role(
+        name="regression",
+        part="regression",
+        task_type=Regression,
+        codec=problem_codec(Regression, "bias", "loss", "epsilon", "targets", "C"),
+        since=2,
+    ),
+    Role(
+        name="one_class",
+        part="one_class",
+        task_type=OneClass,
+        codec=problem_codec(OneClass, "nu", "weights"),
+        since=2,
+    ),
+    Role(
+        name="nu_classification",
+        part="nu_classification",
+        task_type=NuClassification,
+        codec=problem_codec(NuClassification, "nu", "y", "weights"),
+        since=2,
+    ),
+    Role(
+        name="nu_regression",
+        part="nu_regression",
+        task_type=NuRegression,
+        codec=problem_codec(NuRegression, "nu", "targets", "C"),
+        since=2,
     ),
 )
 ROLE_NAMES = tuple(role.name for role in ROLES)

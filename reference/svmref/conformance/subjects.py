@@ -63,9 +63,10 @@ class InProcess:
 class Isolated:
     """A `Subject` in one persistent worker process, which is replaced after a crash or a hang."""
 
-    def __init__(self, target: Implementation | Loader, *, timeout: float) -> None:
-        self._local = InProcess(target) if isinstance(target, Implementation) else None
-        self._shipment, self._timeout = pickled(without_recipe(target)), timeout
+    def __init__(
+        self, shipment: bytes, *, timeout: float, recipe: Callable[[Task], str] | None = None
+    ) -> None:
+        self._shipment, self._timeout, self._local_recipe = shipment, timeout, recipe
         try:
             self._start()
         except Crashed as error:
@@ -78,8 +79,8 @@ class Isolated:
 
     def recipe(self, task: Task) -> str:
         """The library's own call for a task, if the implementation knows it."""
-        if self._local is not None:
-            return self._local.recipe(task)
+        if self._local_recipe is not None:
+            return self._local_recipe(task)
         try:
             if self._recipe is not None and self._worker.is_closed:
                 self._start()
@@ -110,12 +111,15 @@ OpenSubject: TypeAlias = InProcess | Isolated
 
 def open_subject(target: Implementation | Loader, timeout: float | None) -> OpenSubject:
     """The subject for a timeout in seconds, or in this process for None. The caller closes it."""
-    return InProcess(_loaded(target)) if timeout is None else Isolated(target, timeout=timeout)
+    if timeout is None:
+        return InProcess(_loaded(target))
+    recipe = target.recipe if isinstance(target, Implementation) else None
+    return Isolated(shipment_of(target), timeout=timeout, recipe=recipe)
 
 
-def without_recipe(target: Implementation | Loader) -> Implementation | Loader:
-    """What is sent to another process. A recipe is only called here, so it need not pickle."""
-    return replace(target, recipe=None) if isinstance(target, Implementation) else target
+def shipment_of(target: Implementation | Loader) -> bytes:
+    """What is sent to a worker. A recipe can be called here, so it need not pickle."""
+    return pickled(replace(target, recipe=None) if isinstance(target, Implementation) else target)
 
 
 def _loaded(target: Implementation | Loader) -> Implementation:

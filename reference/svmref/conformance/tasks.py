@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from svmref.kernels import Kernel
-from svmref.problems.problem import Problem
+from svmref.problems.formulation import Formulation
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +47,7 @@ class PerceptronTask:
     bias: bool = True
 
 
-Task: TypeAlias = Problem | MulticlassTask | KernelTask | PerceptronTask
+Task: TypeAlias = Formulation | MulticlassTask | KernelTask | PerceptronTask
 
 
 @dataclass(frozen=True, eq=False)

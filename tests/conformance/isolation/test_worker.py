@@ -16,7 +16,7 @@ import pytest
 from svmref import Candidate, InputError, run_suite
 from svmref.conformance import Implementation
 from svmref.conformance.misbehaviour import Crashed
-from svmref.conformance.subjects import Isolated
+from svmref.conformance.subjects import open_subject
 from tests.conformance.support import PAIR, TRIPLE, by_heart, eventually, is_gone, statuses
 
 SOLVER = "def fit(problem):\n    return Candidate(alpha=[half, half], b=-1)\n"
@@ -75,7 +75,7 @@ def test_a_model_is_freed_with_its_candidate_and_lost_with_its_process(tmp_path)
             (tmp_path / "freed").touch()
 
     fit = Implementation(fit=lambda problem: Candidate(decision=Model()))
-    with closing(Isolated(fit, timeout=60)) as subject:
+    with closing(open_subject(fit, 60)) as subject:
         kept = subject.answer(PAIR)
         subject.answer(PAIR)
         assert kept.decision(PAIR.X).tolist() == [0, 2]

@@ -12,7 +12,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
 
-from svmref import InputError, NotConverged, NotSeparable, Problem, Unsupported, run_suite
+from svmref import (
+    InputError,
+    NotConverged,
+    NotSeparable,
+    NuClassification,
+    NuRegression,
+    OneClass,
+    Problem,
+    Regression,
+    Unsupported,
+    run_suite,
+)
 from svmref.conformance import KernelTask, MulticlassTask, PerceptronTask, read_task
 from svmref.conformance.adapters import command_adapter
 from svmref.conformance.case import Settings
@@ -39,6 +50,10 @@ TASKS = [
     KernelTask(Subsets(), (frozenset({1, 2}), frozenset()), (frozenset({"a"}),)),
     MulticlassTask(X, np.array([7, -3]), np.array([0.5, 2]), Linear(), X[:1]),
     PerceptronTask(REPEATED, Y, passes=3, bias=False),
+    Regression(X, [0.1, -3], C=[1, 0], epsilon=0, bias="none", loss="squared_epsilon_insensitive"),
+    OneClass(REPEATED, nu=Fraction(1, 3)),
+    NuClassification(X, Y, kernel=Gaussian(2), nu=0.25, weights=[1, 3]),
+    NuRegression(X, [Fraction(1, 3), 2], C=7),
 ]
 
 

@@ -1,7 +1,10 @@
 """Reports as text, JSON and JUnit XML."""
 
+import io
 import json
 import math
+from contextlib import redirect_stdout
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import pytest
@@ -10,6 +13,7 @@ from hypothesis import strategies as st
 
 from svmref.conformance import Report, Result
 from svmref.conformance.case import Settings
+from svmref.conformance.report.results import Change
 from tests.conformance.support import FIXTURES, PAIR
 
 
@@ -17,9 +21,9 @@ def result(name, status, **fields):
     return Result(case_id=f"svm/{name}", status=status, part="svm", **fields)
 
 
-def report(*results, stale=None):
+def report(*results, **others):
     fields = {"name": "solver 1.0", "suite_version": 1, "settings": Settings()}
-    return Report(results=results, stale=stale or {}, **fields)
+    return Report(results=results, **fields | others)
 
 
 MIXED = report(
@@ -33,6 +37,10 @@ MIXED = report(
     result("known", "fail", cause="drift", expected="ticket 7"),
     result("other", "skipped", cause="unsupported", message="no hard margin"),
     stale={"svm/right": "expected a failure, got pass", "svm/gone": "there is no such case"},
+    changes=(
+        Change("newly passing", "svm/right", "expected a failure, got pass"),
+        Change("unknown", "svm/gone", "there is no such case"),
+    ),
 )
 
 
@@ -58,6 +66,29 @@ def test_text_groups_by_cause_worst_first_and_shows_a_small_input():
 
 def test_json_is_the_stored_format():
     assert json.loads(MIXED.to_json()) == json.loads((FIXTURES / "report-v1.json").read_text())
+
+
+def test_json_of_version_2_is_the_stored_format():
+    shared = replace(MIXED.results[2], condition="margin: free", shared_with_libsvm=True)
+    newer = replace(MIXED, results=(*MIXED.results[:2], shared), suite_version=2, interrupted=True)
+    newer = replace(newer, settings=Settings(allowance=0.01))
+    assert json.loads(newer.to_json()) == json.loads((FIXTURES / "report-v2.json").read_text())
+
+
+def test_what_libsvm_shares_is_marked_and_comes_last():
+    inherited = result("old", "fail", cause="drift", excess=9.0, shared_with_libsvm=True)
+    text = str(report(inherited, result("new", "fail", cause="drift"), result("slow", "timeout")))
+    titles = [line for line in text.splitlines() if line.startswith("== ")]
+    assert [title.endswith("shared with LIBSVM") for title in titles] == [False, False, True]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "shown"), [("cp1252", "alpha <= é \\u4e2d"), ("utf-8", "α ≤ é 中")]
+)
+def test_a_report_can_be_printed_in_any_encoding(encoding, shown):
+    with redirect_stdout(io.TextIOWrapper(io.BytesIO(), encoding, write_through=True)) as stream:
+        print(report(result("odd", "fail", message="α ≤ é 中")))
+    assert shown in stream.buffer.getvalue().decode(encoding)
 
 
 def test_junit_tells_failures_from_errors_and_counts_them():

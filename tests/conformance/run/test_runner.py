@@ -4,40 +4,30 @@ import math
 from dataclasses import replace
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from svmref import InputError, NotConverged, Unsupported, run_suite
-from svmref.conformance import Result, read_task
+from svmref.conformance import read_task
 from svmref.conformance.case import SUITE_VERSION
 from svmref.conformance.cases import fixed_cases
 from svmref.conformance.misbehaviour import Crashed, TimedOut
-from svmref.conformance.report.expected import Expectation, expected_text, read_expected
-from svmref.conformance.roles import parts_of
 from svmref.conformance.run import selection
-from svmref.conformance.run.runner import MAX_LOSSES_AT_START
-from svmref.conformance.run.selection import chosen_steps
+from svmref.conformance.run.plan import MAX_LOSSES_AT_START
+from svmref.conformance.run.selection import selected_steps
 from svmref.conformance.subjects import open_subject
-from tests.conformance.support import FIXTURES, PAIR, by_heart, certified, statuses, wrong_bias
+from tests.conformance.support import (
+    PAIR,
+    by_heart,
+    certified,
+    scripted,
+    statuses,
+    wrong_bias,
+)
 
 FIRST, SECOND, THIRD = (case.id for case in fixed_cases()[:3])
 
 
 def run(fit, **options):
     return run_suite(fit, timeout=None, **options)
-
-
-def scripted(*behaviours):
-    """A solver that does these things in turn, and the last one from then on."""
-    queue = list(behaviours)
-
-    def fit(problem):
-        behaviour = queue.pop(0) if len(queue) > 1 else queue[0]
-        if isinstance(behaviour, Exception):
-            raise behaviour
-        return behaviour(problem)
-
-    return fit
 
 
 @pytest.mark.parametrize(
@@ -58,15 +48,19 @@ def test_when_a_report_is_ok(behaviours, code):
 
 def test_selection():
     def ids(**options):
-        return [step.id for step in chosen_steps(parts_of(), **options)]
+        return [step.id for step in selected_steps(**options)]
 
-    cases = fixed_cases()
+    cases = [case for case in fixed_cases() if "large" not in case.tags]
     assert ids() == [case.id for case in cases]
     assert ids(select=[SECOND, FIRST, FIRST]) == [FIRST, SECOND]
-    assert ids(select="kernel") == ids(select="kernel/*") == ids(exclude=["svm", "perceptron/"])
+    assert (
+        ids(select="kernel")
+        == ids(select="kernel/*")
+        == ids(select=["svm", "kernel"], exclude="svm/")
+    )
     assert ids(select="kernel") == [case.id for case in cases if case.part == "kernel"]
     assert ids(select="tag:plain") == [case.id for case in cases if "plain" in case.tags]
-    assert ids(select="search", search=1, exclude="search/svm") == [
+    assert ids(select="search", search=1, exclude="search/svm", version=1) == [
         "search/kernel",
         "search/perceptron",
     ]
@@ -74,7 +68,6 @@ def test_selection():
 
 def test_a_pinned_version_meets_no_later_case_and_its_entries_are_not_stale(monkeypatch):
     old, new = fixed_cases()[0], replace(fixed_cases()[1], since=2)
-    monkeypatch.setattr(selection, "SUITE_VERSION", 2)
     monkeypatch.setattr(selection, "fixed_cases", lambda version: (old, new)[:version])
     pinned = run(certified, suite_version=1, expected_failures={new.id: "later"})
     assert (len(pinned.results), pinned.suite_version, pinned.ok) == (1, 1, True)
@@ -94,6 +87,10 @@ def test_a_pinned_version_meets_no_later_case_and_its_entries_are_not_stale(monk
         ({"tol": math.nan}, "tol"),
         ({"criterion": "accuracy"}, "criterion"),
         ({"precision": "float16"}, "precision"),
+        ({"allowance": -1}, "allowance"),
+        ({"allowance": math.inf}, "allowance"),
+        ({"jobs": 0}, "jobs"),
+        ({"jobs": 1.5}, "jobs"),
         ({"timeout": 0}, "timeout"),
         ({"timeout": "60"}, "timeout"),
         ({"search": -1}, "search"),
@@ -112,68 +109,6 @@ def test_bad_options_are_refused_before_anything_runs(options, words):
 def test_nothing_to_test():
     with pytest.raises(InputError, match="nothing to test"):
         run_suite()
-
-
-@pytest.mark.parametrize(
-    ("expected", "stale", "ok"),
-    [
-        ({SECOND: "known"}, {}, True),
-        ({SECOND: "known", THIRD: "not selected"}, {}, True),
-        ({SECOND: "known", FIRST: "fixed"}, {FIRST: "expected a failure, got pass"}, False),
-        ({SECOND: "known", "svm/gone": "old"}, {"svm/gone": "there is no such case"}, False),
-        (
-            {SECOND: {"reason": "r", "status": "timeout"}},
-            {SECOND: "expected timeout, got fail"},
-            False,
-        ),
-    ],
-)
-def test_expected_failures(expected, stale, ok):
-    fit = scripted(certified, wrong_bias)
-    report = run(fit, select=[FIRST, SECOND], expected_failures=expected)
-    assert (statuses(report), report.stale, report.ok) == (["pass", "fail"], stale, ok)
-
-
-def test_expected_failures_alone_are_no_success():
-    assert run(wrong_bias, select=FIRST, expected_failures={FIRST: "known"}).exit_code == 3
-
-
-def test_the_stored_list_of_expected_failures():
-    assert read_expected(FIXTURES / "expected-v1.toml") == {
-        "svm/one": Expectation("the cache is float32"),
-        "svm/two": Expectation("stalls", "timeout"),
-    }
-
-
-@pytest.mark.parametrize(
-    ("text", "words"),
-    [
-        ("", "version = 1"),
-        ("version = 2", "version = 1"),
-        ('version = 1\n"svm/a" = "r"', r"under \[failures\]"),
-        ("version = 1\n[failures]\nsvm/a", "line 3"),
-        ('version = 1\n[failures]\n"a" = {reason = "r", status = "pass"}', "status of a"),
-        ('version = 1\n[failures]\n"a" = {reason = "r", why = "r"}', "only a reason"),
-    ],
-)
-def test_a_bad_list_of_expected_failures(tmp_path, text, words):
-    (tmp_path / "list.toml").write_text(text)
-    with pytest.raises(InputError, match=f"list.toml: .*{words}"):
-        read_expected(tmp_path / "list.toml")
-
-
-@given(st.text(min_size=1).filter(str.strip))
-def test_regenerating_keeps_reasons_and_drops_what_is_stale(tmp_path_factory, reason):
-    previous = {name: Expectation(reason) for name in ("still", "fixed", "unselected", "gone")}
-    results = [
-        Result(case_id=name, status=status, part="svm", cause="why")
-        for name, status in {"still": "fail", "fixed": "pass", "new": "error"}.items()
-    ]
-    path = tmp_path_factory.getbasetemp() / "regenerated.toml"
-    known = {"still", "fixed", "unselected", "new"}
-    path.write_bytes(expected_text(results, previous, known).encode())
-    kept = {name: previous[name] for name in ("still", "unselected")}
-    assert read_expected(path) == kept | {"new": Expectation("why", "error")}
 
 
 def test_a_solver_that_is_lost_on_every_case_is_given_up():
@@ -222,3 +157,18 @@ def test_a_search_saves_a_failure_that_replays_and_prints_a_test_that_fails(tmp_
 def test_a_search_passes_only_if_it_judged_something():
     assert run(certified, select="search", search=5).ok
     assert not run(scripted(Unsupported()), select="search", search=5).ok
+
+
+def test_a_large_case_runs_only_if_it_is_asked_for_by_that_word(monkeypatch):
+    small, large = fixed_cases()[0], replace(fixed_cases()[1], tags=frozenset({"large"}))
+    monkeypatch.setattr(selection, "fixed_cases", lambda version: (small, large))
+    assert selected_steps() == selected_steps(select="svm") == [small]
+    assert selected_steps(select="tag:large") == [large]
+    assert selected_steps(select=["*", "tag:large"]) == [small, large]
+
+
+def test_ctrl_c_leaves_a_report_of_what_had_finished():
+    with pytest.raises(KeyboardInterrupt) as caught:
+        run(scripted(by_heart, KeyboardInterrupt()), replay=[PAIR] * 3)
+    report = caught.value.report
+    assert (statuses(report), report.interrupted, report.ok) == (["pass"], True, False)

@@ -6,7 +6,6 @@ import os
 import pkgutil
 import re
 import sys
-import traceback
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import reduce
@@ -18,6 +17,7 @@ from svmref.conformance.adapters.command import command_adapter
 from svmref.conformance.adapters.estimators import estimator_adapter, sklearn_adapter
 from svmref.conformance.adapters.executables import liblinear_adapter, libsvm_adapter
 from svmref.conformance.implementation import Implementation
+from svmref.conformance.isolation.guard import error_line
 from svmref.conformance.roles import ROLE_NAMES
 from svmref.errors import InputError
 
@@ -28,7 +28,6 @@ _PROGRAMS: dict[str, tuple[Callable[..., Implementation], str]] = {
     "svm-train": (libsvm_adapter, "svm-train"),
     "liblinear": (liblinear_adapter, "liblinear-train"),
     "liblinear-train": (liblinear_adapter, "liblinear-train"),
-    "command": (command_adapter, ""),
 }
 _FILE = re.compile(r"(.+\.py)(?::([\w.]+))?")
 _IMPORT_PATH = re.compile(r"\w+(\.\w+)*(:\w+(\.\w+)*)?")
@@ -41,20 +40,25 @@ def load_adapter(
     tol: float = 1e-3,
     precision: str = "float64",
     parameters: Mapping[str, Any] | None = None,
+    persistent: bool = False,
 ) -> Implementation:
     """The implementation that a command line names.
 
     Python code is imported as `python` would import it: the current folder, or the file's, is
-    added to `sys.path`. `command` is for the adapters of programs, `parameters` for estimators.
+    added to `sys.path`. `command` is for the adapters of programs, `parameters` for estimators,
+    and `persistent` for a program that speaks the protocol.
     """
-    if command and adapter not in _PROGRAMS:
+    if command and adapter not in (*_PROGRAMS, "command"):
         raise InputError(f"{adapter} takes no command; did you mean: command -- {adapter} …?")
-    implementation = _loaded(adapter, command, tol, precision, parameters)
+    if persistent and not _names_a_command(adapter):
+        raise InputError(f"only a command can be persistent, and {adapter} is none")
+    implementation = _loaded(adapter, command, tol, precision, parameters, persistent)
     options = {
         "command": list(command),
         "tol": tol,
         "precision": precision,
         "parameters": parameters,
+        "persistent": persistent,
     }
     given = "".join(f", {name}={value!r}" for name, value in options.items() if value)
     source = f"load_adapter({adapter!r}{given})"
@@ -67,10 +71,11 @@ def _loaded(
     tol: float,
     precision: str,
     parameters: Mapping[str, Any] | None,
+    persistent: bool,
 ) -> Implementation:
     if adapter in ("sklearn", "scikit-learn"):
         return sklearn_adapter(tol=tol, precision=precision, parameters=parameters)
-    target = _target(adapter, command, tol)
+    target = _target(adapter, command, tol, persistent)
     if _is_estimator(target):
         return estimator_adapter(target, tol=tol, precision=precision, parameters=parameters)
     if parameters:
@@ -78,27 +83,37 @@ def _loaded(
     return _implementation(target, adapter)
 
 
-def _target(adapter: str, command: Sequence[str], tol: float) -> Any:
+def _target(adapter: str, command: Sequence[str], tol: float, persistent: bool) -> Any:
     if adapter in _PROGRAMS:
         build, usual = _PROGRAMS[adapter]
-        if not (command or usual):
-            raise InputError("name the program after --, as in: command -- ./solver")
         return build(command or usual, tol=tol)
-    file = _FILE.fullmatch(adapter)
-    if file and (" " not in adapter or os.path.exists(file[1])):
+    if adapter == "command" and not command:
+        raise InputError("name the program after --, as in: command -- ./solver")
+    if _names_a_command(adapter):
+        return command_adapter(command or adapter, tol=tol, persistent=persistent)
+    if file := _python_file(adapter):
         return _imported(adapter, lambda: _from_file(Path(file[1]), file[2]))
     if _IMPORT_PATH.fullmatch(adapter):
         return _imported(adapter, lambda: _from_module(adapter))
-    if os.sep in adapter or " " in adapter:
-        return command_adapter(adapter, tol=tol)
     raise InputError(f"there is no adapter {adapter!r}; give {CHOICES}")
+
+
+def _names_a_command(adapter: str) -> bool:
+    """The word "command", or a path or a command line that is no Python file."""
+    is_path_or_line = any(mark in adapter for mark in ("/", os.sep, " "))
+    return adapter == "command" or (is_path_or_line and not _python_file(adapter))
+
+
+def _python_file(adapter: str) -> re.Match[str] | None:
+    file = _FILE.fullmatch(adapter)
+    return file if file and (" " not in adapter or os.path.exists(file[1])) else None
 
 
 def _imported(adapter: str, load: Callable[[], Any]) -> Any:
     try:
         return load()
     except (Exception, SystemExit) as error:
-        reason = "".join(traceback.format_exception_only(error)).strip()
+        reason = error_line(error)
         is_unknown = isinstance(error, ModuleNotFoundError) and error.name == adapter
         advice = f"\nAn adapter is {CHOICES}." if is_unknown else ""
         raise InputError(f"cannot load {adapter}: {reason}{advice}") from error

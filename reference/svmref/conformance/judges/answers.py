@@ -13,26 +13,34 @@ from svmref.conformance.tasks import KernelTask, MulticlassTask, PerceptronTask
 from svmref.errors import NotSeparable
 from svmref.kernels.pairs import BallPairs, ExactPairs
 from svmref.kernels.points import as_points
+from svmref.oracle.optimum import Optimum
 from svmref.oracle.solve import solve
+from svmref.problems.formulation import Formulation
 from svmref.problems.problem import Problem
 
 
-def optimum(problem: Problem) -> dict[str, Any]:
+def optimum(problem: Formulation) -> dict[str, Any]:
     """Intervals for the optimum, one solution, and the certificate itself."""
     try:
         best = solve(problem)
     except NotSeparable as claim:
         return {"separable": False, "certificate": claim.certificate}
-    answer: dict[str, Any] = {
-        "objective": _ends(best.objective),
+    model = _model(best) if best.has_model else {"has_model": False}
+    return {"objective": _ends(best.objective), **model, "certificate": best.certificate}
+
+
+def _model(best: Optimum) -> dict[str, Any]:
+    """C-SVC is answered by α, and the others by the coefficients that LIBSVM saves."""
+    name = "alpha" if isinstance(best.problem, Problem) else "dual_coef"
+    answer = {
         "bias": _ends(best.bias),
-        "scores": [_ends(score) for score in best.decision_bounds(problem.X)],
-        "alpha": [number_text(value) for value in best.alpha],
+        "scores": [_ends(score) for score in best.decision_bounds(best.problem.X)],
+        name: [number_text(value) for value in getattr(best, name)],
         "b": number_text(best.b),
     }
     if best.w is not None:
         answer["w"] = [number_text(value) for value in best.w]
-    return answer | {"certificate": best.certificate}
+    return answer if best.epsilon is None else answer | {"epsilon": _ends(best.epsilon)}
 
 
 def winners(task: MulticlassTask) -> dict[str, Any]:

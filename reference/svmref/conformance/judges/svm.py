@@ -57,7 +57,7 @@ def fit_and_judge(
     except NotSeparable:
         return None, replace(_judge_claim(problem), task=problem)
     try:
-        verdict = check(problem, candidate, **vars(settings))
+        verdict = check(problem, candidate, **settings.promise)
     except InputError as error:
         raise Garbage(f"the answer does not fit the problem: {error}") from None
     if verdict.status == "inconclusive" and not _resolves_objective(problem, verdict, settings):
@@ -70,7 +70,10 @@ def is_resolved(problem: Problem, settings: Settings) -> bool:
 
     Then an answer near the optimum passes or fails, with nothing in between. Most problems are
     settled without solving them, as α has a known bound and |b| ≤ 1 + the largest score.
+    No case is skipped for a user who states the allowance.
     """
+    if settings.allowance is not None or not isinstance(problem, Problem):
+        return True
     if not problem.is_hard.any():
         at_most = 2 * rounding_allowance(problem, _alpha_bound(problem), 1, settings.precision)
         if at_most <= settings.tol:
@@ -103,7 +106,9 @@ def _allowance(optimum: Optimum, settings: Settings) -> float:
 
 def _resolves_objective(problem: Problem, verdict: Verdict, settings: Settings) -> bool:
     """Under "gap", whether margins that are off by A leave the objective within tol."""
-    optimum = certified(problem) if verdict.criterion == "gap" else None
+    optimum = (
+        certified(problem) if verdict.criterion == "gap" and isinstance(problem, Problem) else None
+    )
     if optimum is None:
         return True
     damage = _allowance(optimum, settings) * float_array(problem.costs[problem.is_soft]).sum()

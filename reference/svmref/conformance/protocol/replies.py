@@ -19,7 +19,7 @@ from svmref.conformance.misbehaviour import Garbage, NotFinite
 from svmref.conformance.tasks import KernelTask, MulticlassTask, PerceptronAnswer, PerceptronTask
 from svmref.errors import InputError
 from svmref.problems.candidate import Candidate
-from svmref.problems.problem import Problem
+from svmref.problems.formulation import Formulation
 
 
 @dataclass(frozen=True)
@@ -73,18 +73,23 @@ def numbers(value: Any, name: str, shape: tuple[int, ...]) -> NDArray[np.float64
     return array
 
 
-def _candidate(reply: Any, problem: Problem) -> Candidate:
+def _candidate(reply: Any, problem: Formulation) -> Candidate:
     """A copy of the candidate: an implementation may reuse its buffers."""
     if not isinstance(reply, Candidate):
         raise Garbage(f"the function must return a Candidate, not {reprlib.repr(reply)}")
     width = problem.X.shape[1] if problem.kernel.domain == "vectors" else None
     if reply.w is not None and width is None:
         raise Garbage("w has no meaning unless the points are vectors")
-    shapes = {"alpha": (problem.n,), "b": (), "w": (width,)}
+    shapes = {
+        "alpha": problem.program.rows.shape,
+        "b": (),
+        "w": (width,),
+        "dual_coef": (problem.n,),
+    }
     fields: dict[str, Any] = {}
     if reply.decision is not None:
         fields["decision"] = callback("decision", reply.decision, _scores)
-    if reply.dual_coef is not None:
+    if reply.support_vectors is not None:
         fields["support_vectors"] = _support_vectors(reply.support_vectors, width)
         shapes["dual_coef"] = (count_rows(fields["support_vectors"]),)
     for name, shape in shapes.items():
@@ -97,7 +102,7 @@ def _built_candidate(**fields: Any) -> Candidate:
     try:
         return Candidate(**fields)
     except InputError:
-        forms = "alpha, w, model, or support_vectors with dual_coef"
+        forms = "alpha, w, model, or dual_coef, which support_vectors must come with"
         raise Garbage(f"the reply needs {forms}") from None
 
 

@@ -18,20 +18,23 @@ from svmref.conformance.report.text import (
 from svmref.conformance.roles import task_to_json
 
 FORMAT = "svmref-report"
-VERSION = 1
+VERSION = 2
 
 _NOT_XML = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
 
 
 def json_text(report: RunRecord) -> str:
-    """The report as JSON. It holds no times, so that equal runs give equal files."""
+    """The report as JSON. It holds no times, so that equal runs give equal files.
+
+    A run that needs nothing of version 2 goes on writing version 1.
+    """
     groups = grouped(result for result in report.results if not result.is_acceptable)
-    document = {
+    document: dict[str, Any] = {
         "format": FORMAT,
-        "version": VERSION,
+        "version": 1,
         "implementation": report.name,
         "suite_version": report.suite_version,
-        "settings": vars(report.settings),
+        "settings": report.settings.promise,
         "ok": report.ok,
         "exit_code": report.exit_code,
         "counts": report.counts,
@@ -42,7 +45,27 @@ def json_text(report: RunRecord) -> str:
         "stale": report.stale,
         "results": [_result_json(result) for result in report.results],
     }
+    if report.suite_version > 1 or report.interrupted or report.settings.allowance is not None:
+        document = _as_version_2(document, report, groups)
     return json.dumps(document, indent=2, allow_nan=False) + "\n"
+
+
+def _as_version_2(
+    document: dict[str, Any], report: RunRecord, groups: list[list[Result]]
+) -> dict[str, Any]:
+    """Version 2 only adds keys."""
+    causes = zip(document["causes"], groups, strict=True)
+    results = zip(document["results"], report.results, strict=True)
+    return document | {
+        "version": VERSION,
+        "causes": [old | {"shared_with_libsvm": g[0].shared_with_libsvm} for old, g in causes],
+        "results": [
+            old | {"condition": r.condition, "shared_with_libsvm": r.shared_with_libsvm}
+            for old, r in results
+        ],
+        "changes": [vars(change) for change in report.changes],
+        "interrupted": report.interrupted,
+    }
 
 
 def _result_json(result: Result) -> dict[str, Any]:
@@ -70,7 +93,10 @@ def junit_text(report: RunRecord, *, rerun: Callable[[Result], str] = python_rer
     for case_id in sorted(report.stale.keys() - ran):
         cases.append(_element("testcase", classname="svmref.expected", name=case_id))
         cases[-1].append(_stale_failure(report.stale[case_id]))
-    if not report.ok and all(r.is_acceptable for r in report.results) and not report.stale:
+    if report.interrupted:
+        cases.append(_element("testcase", classname="svmref", name="the run finishes"))
+        cases[-1].append(_element("error", message="the run was interrupted", type="interrupted"))
+    elif not report.ok and all(r.is_acceptable for r in report.results) and not report.stale:
         cases.append(_element("testcase", classname="svmref", name="at least one case passes"))
         cases[-1].append(_element("error", message="no case passed", type="inconclusive"))
     totals = {

@@ -1,43 +1,78 @@
-"""Expected failures: known trouble, each entry with a reason, and an error once it is stale.
+"""Expected failures: known trouble, each entry with a reason, and the cases that passed.
 
-The file is TOML. An entry is a reason, or a table that also pins the status:
+The file is TOML. An entry is a reason, or a table that also pins the status and the condition:
 
-    version = 1
+    version = 2
+    passes = ["svm/three"]
     [failures]
     "svm/one" = "the cache is float32"
-    "svm/two" = { status = "timeout", reason = "stalls on a flat direction" }
+    "svm/two" = { status = "fail", condition = "margin", reason = "stops early" }
+
+Version 1 has neither `passes` nor `condition`.
 """
 
 import json
 import os
 import tomllib
-from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
 from svmref.conformance.case import TROUBLE, Status
 from svmref.conformance.report.results import NOT_RUN, Result
 from svmref.errors import InputError
 
-VERSION = 1
+VERSION = 2
 MAX_FILE_BYTES = 2**22
+
+_ENTRY_KEYS = {1: ("reason", "status"), 2: ("reason", "status", "condition")}
 
 
 @dataclass(frozen=True)
 class Expectation:
-    """Why a case is in trouble, and optionally in which kind."""
+    """Why a case is in trouble, and optionally in which way.
+
+    The condition "margin" stands for any of its kinds, such as "margin: free".
+    """
 
     reason: str
     status: Status | None = None
+    condition: str | None = None
+
+    def holds_for(self, result: Result) -> bool:
+        """Whether the result shows this very trouble."""
+        conditions = (None, result.condition, result.condition.partition(":")[0])
+        is_alike = self.status in (None, result.status) and self.condition in conditions
+        return result.shows_trouble and is_alike
 
 
-Listing: TypeAlias = str | os.PathLike[str] | Mapping[str, str | Expectation] | None
+@dataclass(frozen=True)
+class Expected:
+    """What a run is compared with. `passes` is None where the listing does not pin them."""
+
+    failures: Mapping[str, Expectation] = field(default_factory=dict)
+    passes: frozenset[str] | None = None
+
+    @property
+    def ids(self) -> list[str]:
+        """Every case that it lists."""
+        return [*self.failures, *sorted(self.passes or ())]
+
+    def marked(self, result: Result) -> Result:
+        """The result, with its reason if its trouble is the listed one."""
+        entry = self.failures.get(result.case_id)
+        return replace(result, expected=entry.reason if entry and entry.holds_for(result) else None)
 
 
-def read_expected(listing: Listing) -> dict[str, Expectation]:
-    """The entries of a file, or of a mapping from case id to reason."""
+Listing: TypeAlias = str | os.PathLike[str] | Mapping[str, str | Expectation] | Expected | None
+
+
+def read_expected(listing: Listing) -> Expected:
+    """The content of a file, or of a mapping from case id to reason."""
+    if isinstance(listing, Expected):
+        return listing
     if listing is None or isinstance(listing, Mapping):
-        return _entries(listing or {})
+        return Expected(_entries(listing or {}, VERSION))
     if not isinstance(listing, str | os.PathLike):
         raise InputError("expected_failures must be a path, or a mapping from case id to reason")
     try:
@@ -49,79 +84,89 @@ def read_expected(listing: Listing) -> dict[str, Expectation]:
         raise InputError(f"{listing}: {error}") from None
 
 
-def _parsed(data: bytes) -> dict[str, Expectation]:
+def updated(previous: Expected, results: Collection[Result], current: Collection[str]) -> Expected:
+    """What these results lead one to expect. Of the other cases, the `current` ones stay listed.
+
+    An entry that still holds keeps its reason; in a version 2 file it stays just as it is.
+    """
+    ran = {result.case_id for result in results if result.cause != NOT_RUN}
+    kept = set(current) - ran
+    failures = {key: entry for key, entry in previous.failures.items() if key in kept}
+    for result in results:
+        if result.shows_trouble:
+            failures[result.case_id] = _entry_for(result, previous)
+    passed = {result.case_id for result in results if result and not result.is_replay}
+    return Expected(failures, frozenset(passed | kept.intersection(previous.passes or ())))
+
+
+def expected_text(expected: Expected) -> str:
+    """The file, sorted and with one case on each line, so that its diffs are short."""
+    passes = "".join(f"    {_quoted(key)},\n" for key in sorted(expected.passes or ()))
+    entries = sorted(expected.failures.items())
+    failures = "".join(f"{_quoted(key)} = {_entry_text(entry)}\n" for key, entry in entries)
+    return f"version = {VERSION}\n\npasses = [\n{passes}]\n\n[failures]\n{failures}"
+
+
+def _entry_for(result: Result, previous: Expected) -> Expectation:
+    fresh = Expectation(result.cause or result.status, result.status, result.condition or None)
+    entry = previous.failures.get(result.case_id)
+    if entry is None or not entry.holds_for(result):
+        return fresh
+    return replace(fresh, reason=entry.reason) if previous.passes is None else entry
+
+
+def _parsed(data: bytes) -> Expected:
     if len(data) > MAX_FILE_BYTES:
         raise InputError(f"the file is larger than {MAX_FILE_BYTES} bytes")
     is_utf16 = data.startswith((b"\xff\xfe", b"\xfe\xff"))
     document = tomllib.loads(data.decode("utf-16" if is_utf16 else "utf-8-sig"))
-    if document.get("version") != VERSION:
-        raise InputError(f"the file must start with: version = {VERSION}")
-    failures = document.get("failures", {})
-    if document.keys() - {"version", "failures"} or not isinstance(failures, dict):
+    version = document.pop("version", None)
+    if version not in list(_ENTRY_KEYS):
+        raise InputError(f"the file must start with: version = 1, or version = {VERSION}")
+    failures = document.pop("failures", {})
+    passes = document.pop("passes", None) if version > 1 else None
+    if "passes" in document:
+        raise InputError(f"passes needs version = {VERSION}")
+    if document or not isinstance(failures, dict):
         raise InputError("entries must stand under [failures]")
-    return _entries(failures)
+    return Expected(_entries(failures, version), _passes(passes, failures))
 
 
-def _entries(failures: Mapping[str, Any]) -> dict[str, Expectation]:
-    return {case_id: _expectation(case_id, entry) for case_id, entry in failures.items()}
+def _passes(passes: Any, failures: Collection[str]) -> frozenset[str] | None:
+    if passes is None:
+        return None
+    if not isinstance(passes, list) or not all(isinstance(key, str) for key in passes):
+        raise InputError("passes must be a list of case ids")
+    if both := sorted(set(passes).intersection(failures)):
+        raise InputError(f"{both[0]} is listed both in passes and under [failures]")
+    return frozenset(passes)
 
 
-def _expectation(case_id: str, entry: Any) -> Expectation:
+def _entries(failures: Mapping[str, Any], version: int) -> dict[str, Expectation]:
+    return {key: _expectation(key, entry, version) for key, entry in failures.items()}
+
+
+def _expectation(case_id: str, entry: Any, version: int) -> Expectation:
     if isinstance(entry, Expectation):
         return entry
     table = entry if isinstance(entry, dict) else {"reason": entry}
-    reason, status = table.get("reason"), table.get("status")
-    if table.keys() - {"reason", "status"}:
-        raise InputError(f"the expected failure {case_id} may have only a reason and a status")
+    reason, status, condition = (table.get(key) for key in _ENTRY_KEYS[VERSION])
+    if table.keys() - _ENTRY_KEYS[version]:
+        keys = " and a ".join(_ENTRY_KEYS[version])
+        raise InputError(f"the expected failure {case_id} may have only a {keys}")
     if not isinstance(reason, str) or not reason.strip():
         raise InputError(f"the expected failure {case_id} needs a reason")
     if status is not None and status not in TROUBLE:
         raise InputError(f"the status of {case_id} must be one of {', '.join(TROUBLE)}")
-    return Expectation(reason, status)
-
-
-def marked(result: Result, expected: Mapping[str, Expectation]) -> Result:
-    """The result, with its reason if its trouble is the listed one."""
-    entry = expected.get(result.case_id)
-    if entry is None or not _shows_trouble(result) or entry.status not in (None, result.status):
-        return result
-    return replace(result, expected=entry.reason)
-
-
-def stale_entries(
-    expected: Mapping[str, Expectation], results: Iterable[Result], known_ids: Collection[str]
-) -> dict[str, str]:
-    """The entries that no longer hold, and why. One whose case was not selected is not stale."""
-    stale = {case_id: "there is no such case" for case_id in expected if case_id not in known_ids}
-    for result in results:
-        entry = expected.get(result.case_id)
-        if entry is not None and result.expected is None and result.cause != NOT_RUN:
-            stale[result.case_id] = f"expected {entry.status or 'a failure'}, got {result.status}"
-    return stale
-
-
-def expected_text(
-    results: Collection[Result], previous: Mapping[str, Expectation], known_ids: Collection[str]
-) -> str:
-    """A file that lists this run's trouble. Earlier reasons, and cases not run, are kept."""
-    ran = {result.case_id for result in results if result.cause != NOT_RUN}
-    entries = {key: entry for key, entry in previous.items() if key in known_ids and key not in ran}
-    for result in filter(_shows_trouble, results):
-        fresh = Expectation(result.cause or result.status, result.status)
-        still_holds = marked(replace(result, expected=None), previous).expected is not None
-        entries[result.case_id] = previous[result.case_id] if still_holds else fresh
-    lines = (f"{_quoted(key)} = {_entry_text(entry)}\n" for key, entry in sorted(entries.items()))
-    return f"version = {VERSION}\n\n[failures]\n{''.join(lines)}"
-
-
-def _shows_trouble(result: Result) -> bool:
-    return result.status in TROUBLE and result.cause != NOT_RUN
+    if not isinstance(condition, str | None):
+        raise InputError(f"the condition of {case_id} must be a string")
+    return Expectation(reason, status, condition)
 
 
 def _entry_text(entry: Expectation) -> str:
-    if entry.status is None:
-        return _quoted(entry.reason)
-    return f'{{ status = "{entry.status}", reason = {_quoted(entry.reason)} }}'
+    fields = {"status": entry.status, "condition": entry.condition, "reason": entry.reason}
+    given = [f"{key} = {_quoted(value)}" for key, value in fields.items() if value is not None]
+    return f"{{ {', '.join(given)} }}" if len(given) > 1 else _quoted(entry.reason)
 
 
 def _quoted(text: str) -> str:

@@ -3,13 +3,18 @@
 from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import get_args
+from typing import Literal, TypeAlias, get_args
 
 from svmref.conformance.case import TROUBLE, WRONG, Part, Settings, Status
 from svmref.conformance.tasks import Task
 from svmref.judge.verdict import Verdict
 
 NOT_RUN = "not run"
+REPLAY = "replay/"
+
+ChangeKind: TypeAlias = Literal[
+    "newly failing", "failing differently", "newly skipped", "newly passing", "unknown"
+]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -19,7 +24,8 @@ class Result:
     `cause` groups failures, and `excess` (measured / allowed) ranks them. In case of trouble,
     `task` is the input and `recipe` the library's own call. `expected` is the reason from the list
     of expected failures, if this outcome is listed there. A search adds a pasteable `test`, and
-    the file in which it `saved` the task.
+    the file in which it `saved` the task. `condition` names what a fail or an error broke, such as
+    "box: negative". `shared_with_libsvm` says that LIBSVM breaks the same on this case.
     """
 
     case_id: str
@@ -35,6 +41,8 @@ class Result:
     recipe: str = field(default="", repr=False)
     test: str = field(default="", repr=False)
     saved: Path | None = None
+    condition: str = ""
+    shared_with_libsvm: bool = False
     seconds: float = field(default=0.0, repr=False, compare=False)
 
     @property
@@ -42,8 +50,28 @@ class Result:
         """Whether it is a pass, a skip or an expected failure."""
         return self.status not in TROUBLE or self.expected is not None
 
+    @property
+    def shows_trouble(self) -> bool:
+        """Whether the case was run, and neither passed nor was skipped."""
+        return self.status in TROUBLE and self.cause != NOT_RUN
+
+    @property
+    def is_replay(self) -> bool:
+        """Whether its input came from the user, and is no case of the suite."""
+        return self.case_id.startswith(REPLAY)
+
     def __bool__(self) -> bool:
         return self.status == "pass"
+
+
+@dataclass(frozen=True)
+class Change:
+    """One difference from the expected failures. One that `is_stale` contradicts what they list."""
+
+    kind: ChangeKind
+    case_id: str
+    detail: str
+    is_stale: bool = True
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -58,6 +86,8 @@ class RunRecord:
     suite_version: int
     settings: Settings
     stale: dict[str, str] = field(default_factory=dict)
+    changes: tuple[Change, ...] = ()
+    interrupted: bool = False
 
     @property
     def ok(self) -> bool:
@@ -70,7 +100,7 @@ class RunRecord:
         unexpected = {result.status for result in self.results if not result.is_acceptable}
         if self.stale or unexpected.intersection(WRONG):
             return 1
-        return 3 if unexpected or not any(self.results) else 0
+        return 3 if unexpected or self.interrupted or not any(self.results) else 0
 
     @property
     def counts(self) -> dict[Status, int]:

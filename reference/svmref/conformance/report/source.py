@@ -1,5 +1,6 @@
 """Tasks as Python source, for reports and for tests that can be pasted."""
 
+import inspect
 import math
 import re
 import textwrap
@@ -10,9 +11,9 @@ import numpy as np
 from svmref import kernels
 from svmref.arithmetic.tables import is_sparse
 from svmref.conformance.case import Settings
-from svmref.conformance.roles import role_of
+from svmref.conformance.roles import ROLES, role_of
 from svmref.conformance.tasks import Task
-from svmref.problems.problem import Problem
+from svmref.problems.formulation import Formulation
 
 LINE_WIDTH = 92
 
@@ -44,12 +45,7 @@ def literal(value: Any) -> str:
 
 def task_source(task: Task) -> str:
     """An expression that builds the task, with one argument on each line."""
-    if isinstance(task, Problem):
-        arguments = {"X": task.X, "y": task.y.tolist(), "kernel": task.kernel, "C": task.C}
-        arguments |= {"bias": task.bias} if task.bias != "free" else {}
-        arguments |= {"loss": task.loss} if task.loss != "hinge" else {}
-    else:
-        arguments = vars(task)
+    arguments = _problem_arguments(task) if isinstance(task, Formulation) else vars(task)
     lines = (_folded(f"{name}={literal(value)},") for name, value in arguments.items())
     return "\n".join([f"{type(task).__name__}(", *lines, ")"])
 
@@ -68,7 +64,8 @@ def pasteable_test(task: Task, settings: Settings, implementation: str = "") -> 
     role = role_of(task).name
     subject = "implementation" if implementation else f"{role}={role}"
     loading = f"implementation = {implementation}\n" if implementation else ""
-    options = "".join(f", {key}={value!r}" for key, value in vars(settings).items() if value)
+    promise = settings.promise
+    options = "".join(f", {key}={value!r}" for key, value in promise.items() if value is not None)
     body = (
         f"task = {task_source(task)}\n{loading}"
         f"report = run_suite({subject}, replay=[task]{options})\n"
@@ -77,6 +74,17 @@ def pasteable_test(task: Task, settings: Settings, implementation: str = "") -> 
     return f"{_imports(body)}\n\n\ndef test_smallest_failure():\n    " + body.replace(
         "\n", "\n    "
     )
+
+
+def _problem_arguments(problem: Formulation) -> dict[str, Any]:
+    """Its constructor's arguments, less a bias, a loss or weights that are the default."""
+    parameters = inspect.signature(type(problem)).parameters
+    given = {name: getattr(problem, name) for name in parameters}
+    return {
+        name: value.tolist() if name == "y" else value
+        for name, value in given.items()
+        if not (isinstance(value, str | None) and value == parameters[name].default)
+    }
 
 
 def _folded(argument: str) -> str:
@@ -95,9 +103,11 @@ def _folded(argument: str) -> str:
 
 def _imports(code: str) -> str:
     used = set(re.findall(r"\w+(?=[(.])", code))
+    problems = {kind.__name__ for kind in Formulation.__subclasses__()}
     homes = {
-        "svmref": {"Problem", "run_suite"},
-        "svmref.conformance": {"KernelTask", "MulticlassTask", "PerceptronTask"},
+        "svmref": problems | {"run_suite"},
+        "svmref.conformance": {role.task_type.__name__ for role in ROLES} - problems
+        | {"run_suite"},
         "svmref.conformance.adapters": {"load_adapter"},
         "svmref.kernels": set(kernels.__all__),
     }

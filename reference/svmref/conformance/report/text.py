@@ -4,9 +4,10 @@ import math
 import textwrap
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from typing import get_args
 
 from svmref.conformance.case import TROUBLE
-from svmref.conformance.report.results import NOT_RUN, Result, RunRecord
+from svmref.conformance.report.results import NOT_RUN, ChangeKind, Result, RunRecord
 from svmref.conformance.report.source import count_entries, task_source
 from svmref.conformance.roles import parts_of
 
@@ -37,7 +38,7 @@ def report_text(
     sections = [
         _heading(report),
         *(_group_text(group, rerun, verbose) for group in groups),
-        _stale_text(report),
+        changes_text(report, verbose=verbose),
         _excused_text(report, verbose),
         _summary(report, groups),
     ]
@@ -45,10 +46,15 @@ def report_text(
 
 
 def grouped(results: Iterable[Result]) -> list[list[Result]]:
-    """Results by status and cause: wrong answers first, and the largest excess first."""
-    groups: dict[tuple[str, str], list[Result]] = {}
+    """Results by status and cause: wrong answers first, and the largest excess first.
+
+    What LIBSVM shares comes after all that is the implementation's own.
+    """
+    groups: dict[tuple[str, str, bool], list[Result]] = {}
     for result in sorted(results, key=_badness):
-        groups.setdefault((result.status, result.cause), []).append(result)
+        groups.setdefault((result.status, result.cause, result.shared_with_libsvm), []).append(
+            result
+        )
     return list(groups.values())
 
 
@@ -67,15 +73,21 @@ def result_text(result: Result, rerun: str = "") -> str:
     return "\n".join(_labelled(label, text) for label, text in fields.items() if text)
 
 
-def _badness(result: Result) -> tuple[bool, int, float]:
-    return result.cause == NOT_RUN, TROUBLE.index(result.status), -result.excess
+def _badness(result: Result) -> tuple[bool, bool, int, float]:
+    return (
+        result.shared_with_libsvm,
+        result.cause == NOT_RUN,
+        TROUBLE.index(result.status),
+        -result.excess,
+    )
 
 
 def _heading(report: RunRecord) -> str:
     settings = report.settings
     promise = f"tol {settings.tol:g}, criterion {settings.criterion or 'by answer'}"
     title = f"svmref suite {report.suite_version}" + (f" on {report.name}" if report.name else "")
-    return f"{title}\n{promise}, precision {settings.precision}"
+    allowance = "" if settings.allowance is None else f", allowance {settings.allowance:g}"
+    return f"{title}\n{promise}, precision {settings.precision}{allowance}"
 
 
 def _title(group: Sequence[Result]) -> str:
@@ -83,7 +95,8 @@ def _title(group: Sequence[Result]) -> str:
     is_measured = 1 < worst.excess < math.inf
     excess = f", up to {worst.excess:.3g} times the allowed value" if is_measured else ""
     cause = f": {worst.cause}" if worst.cause else ""
-    return f"{worst.status.upper()}{cause} ({_cases(len(group))}{excess})"
+    shared = ", shared with LIBSVM" if worst.shared_with_libsvm else ""
+    return f"{worst.status.upper()}{cause} ({_cases(len(group))}{excess}){shared}"
 
 
 def _group_text(group: Sequence[Result], rerun: Callable[[Result], str], verbose: bool) -> str:
@@ -93,9 +106,7 @@ def _group_text(group: Sequence[Result], rerun: Callable[[Result], str], verbose
     shown = [result for result in group if verbose or result is clearest or result.test]
     others = [result.case_id for result in group if not any(result is each for each in shown)]
     text = "\n\n".join(result_text(result, rerun(result)) for result in shown)
-    if len(others) > MAX_LISTED_CASES:
-        others[MAX_LISTED_CASES:] = [f"and {len(others) - MAX_LISTED_CASES} more"]
-    also = f"\n{_labelled('also', _wrapped(', '.join(others)))}" if others else ""
+    also = f"\n{_labelled('also', _wrapped(', '.join(_cut(others))))}" if others else ""
     return f"== {_title(group)}\n{text}{also}"
 
 
@@ -111,10 +122,22 @@ def _input_text(result: Result) -> str:
     return f"too large to print; see: svmref export cases --select {result.case_id}"
 
 
-def _stale_text(report: RunRecord) -> str:
-    lines = (f"  {case_id}: {why}" for case_id, why in report.stale.items())
-    title = "== STALE: remove or correct these expected failures"
-    return "\n".join([title, *lines]) if report.stale else ""
+def changes_text(report: RunRecord, *, verbose: bool = False) -> str:
+    """The short diff against the expected failures."""
+    lines = []
+    for kind in get_args(ChangeKind):
+        found = [f"  {c.case_id}: {c.detail}" for c in report.changes if c.kind == kind]
+        lines += [f"{kind} ({len(found)}):"] * bool(found) + (
+            found if verbose else _cut(found, "  ")
+        )
+    title = "== CHANGES against the expected failures"
+    stale = f": {len(report.stale)} STALE, to be mended or written again" if report.stale else ""
+    return "\n".join([title + stale, *lines]) if lines else ""
+
+
+def _cut(items: list[str], indent: str = "") -> list[str]:
+    rest = len(items) - MAX_LISTED_CASES
+    return [*items[:MAX_LISTED_CASES], f"{indent}and {rest} more"] if rest > 0 else items
 
 
 def _excused_text(report: RunRecord, verbose: bool) -> str:
@@ -142,6 +165,7 @@ def _summary(report: RunRecord, groups: Sequence[Sequence[Result]]) -> str:
     lines += [r.message for r in report.results if r and r.case_id.startswith("search/")]
     parts = dict.fromkeys([*parts_of(report.suite_version), *(r.part for r in report.results)])
     width = max(map(len, parts)) + 2
+    untested = "not reached" if report.interrupted else "not tested"
     for part in parts:
         tally = Counter(
             result.status if result.expected is None else "expected to fail"
@@ -149,11 +173,13 @@ def _summary(report: RunRecord, groups: Sequence[Sequence[Result]]) -> str:
             if result.part == part
         )
         counts = ", ".join(f"{count} {status}" for status, count in tally.most_common())
-        lines.append(f"{part + ':':{width}}{counts or 'not tested'}")
+        lines.append(f"{part + ':':{width}}{counts or untested}")
     return "\n".join([*lines, _conclusion(report)])
 
 
 def _conclusion(report: RunRecord) -> str:
+    if report.interrupted:
+        return f"INTERRUPTED after {_cases(len(report.results))}"
     if report.exit_code != 3:
         return "OK" if report.ok else "FAILED"
     is_empty = all(result.is_acceptable for result in report.results)

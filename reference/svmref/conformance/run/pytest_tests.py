@@ -1,19 +1,22 @@
 """The suite as pytest tests, one for each case."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any, Literal
 
 import pytest
 
+from svmref.conformance.case import Part
 from svmref.conformance.implementation import Implementation, gathered
-from svmref.conformance.report.expected import Listing, marked, read_expected, stale_entries
-from svmref.conformance.report.results import Result
+from svmref.conformance.report.changes import change_in
+from svmref.conformance.report.expected import Listing, read_expected
+from svmref.conformance.report.results import Change, Result
 from svmref.conformance.report.text import result_text
-from svmref.conformance.run.runner import given_up
-from svmref.conformance.run.selection import Patterns, Replays, Step, chosen_steps, known_ids
-from svmref.conformance.run.steps import checked_settings, checked_timeout, run_step
+from svmref.conformance.run.options import checked_settings, checked_timeout
+from svmref.conformance.run.plan import Plan
+from svmref.conformance.run.selection import Patterns, Replays, Step, selected_steps, steps_in
+from svmref.conformance.run.steps import explained, judged
 from svmref.conformance.subjects import OpenSubject, open_subject
 from svmref.errors import InputError
 
@@ -26,9 +29,14 @@ def pytest_suite(
     multiclass: Callable[..., Any] | None = None,
     kernel: Callable[..., Any] | None = None,
     perceptron: Callable[..., Any] | None = None,
+    regression: Callable[..., Any] | None = None,
+    one_class: Callable[..., Any] | None = None,
+    nu_classification: Callable[..., Any] | None = None,
+    nu_regression: Callable[..., Any] | None = None,
     tol: float = 1e-3,
     criterion: Literal["kkt", "gap", "decision"] | None = None,
     precision: Literal["float32", "float64"] = "float64",
+    allowance: float | None = None,
     timeout: float | None = 60,
     select: Patterns = None,
     exclude: Patterns = None,
@@ -44,42 +52,62 @@ def pytest_suite(
     The options are those of `run_suite`. One more test, "some-case-passes", keeps a run in which
     every case is skipped from being green. Each pytest process starts one worker, on first use.
     """
-    implementation = gathered(fit, multiclass=multiclass, kernel=kernel, perceptron=perceptron)
-    settings = checked_settings(tol, criterion, precision)
-    expected = read_expected(expected_failures)
-    choice: dict[str, Any] = {"select": select, "exclude": exclude, "search": search, "seed": seed}
-    steps = chosen_steps(implementation.parts, version=suite_version, replay=replay, **choice)
-    results: list[Result] = []
+    implementation = gathered(
+        fit,
+        multiclass=multiclass,
+        kernel=kernel,
+        perceptron=perceptron,
+        regression=regression,
+        one_class=one_class,
+        nu_classification=nu_classification,
+        nu_regression=nu_regression,
+    )
+    plan = Plan(
+        settings=checked_settings(tol, criterion, precision, allowance, suite_version),
+        timeout=checked_timeout(timeout),
+        expected=read_expected(expected_failures),
+        steps=selected_steps(suite_version, select, exclude, search, seed, replay),
+        save_to=save_to,
+    )
 
     @cache
     def subject(config: pytest.Config) -> OpenSubject:
-        opened = open_subject(implementation, checked_timeout(timeout))
+        opened = open_subject(implementation, plan.timeout)
         config.add_cleanup(opened.close)
         return opened
 
+    return plan_as_test(plan, implementation.parts, subject)
+
+
+def plan_as_test(
+    plan: Plan, parts: Sequence[Part], subject: Callable[[pytest.Config], OpenSubject]
+) -> Callable[..., None]:
+    """One test for each step of these parts, and one that fails for each stale absence."""
+    steps = {step.id: step for step in steps_in(plan.steps, parts)}
+    absent = {change.case_id: change for change in plan.absences(parts)}
+    results: list[Result] = []
+
     def run(step: Step, config: pytest.Config) -> Result:
-        result = given_up(step, results, timeout or 0.0)
-        if result is None:
-            result = run_step(step, subject(config), settings, save_to=save_to)
-        results.append(marked(result, expected))
+        def fresh() -> Result:
+            result = judged(step, subject(config), plan.settings)
+            return explained(result, step, subject(config), plan.settings, plan.save_to)
+
+        results.append(plan.result_of(step, results, fresh))
         return results[-1]
 
     def some_case_passes(config: pytest.Config) -> bool:
         """Under xdist the passes may have gone to other processes, so it may have to find one."""
         done = {result.case_id for result in results}
-        return any(results) or any(run(step, config) for step in steps if step.id not in done)
+        return any(results) or any(run(steps[key], config) for key in steps if key not in done)
 
-    by_id = {step.id: step for step in steps}
-    unknown = stale_entries(expected, (), known_ids(by_id))
-
-    @pytest.mark.parametrize("case_id", [*by_id, *unknown, ANY_PASS])
+    @pytest.mark.parametrize("case_id", [*steps, *absent, ANY_PASS])
     def test(case_id: str, pytestconfig: pytest.Config) -> None:
         try:
-            if case_id in by_id:
-                result = run(by_id[case_id], pytestconfig)
-                _conclude(result, stale_entries(expected, [result], expected).get(case_id))
-            elif case_id in unknown:
-                pytest.fail(f"stale expected failure: {unknown[case_id]}", pytrace=False)
+            if case_id in steps:
+                result = run(steps[case_id], pytestconfig)
+                _conclude(result, change_in(result, plan.expected))
+            elif case_id in absent:
+                pytest.fail(_stale_text(absent[case_id]), pytrace=False)
             elif not some_case_passes(pytestconfig):
                 pytest.fail("no case passed, so nothing was shown to be right", pytrace=False)
         except InputError as error:
@@ -88,12 +116,19 @@ def pytest_suite(
     return test
 
 
-def _conclude(result: Result, staleness: str | None) -> None:
+def _conclude(result: Result, change: Change | None) -> None:
+    stale = [_stale_text(change)] if change is not None and change.is_stale else []
     if not result.is_acceptable:
-        pytest.fail(f"{result.status}: {result.cause}\n{result_text(result)}", pytrace=False)
-    if staleness:
-        pytest.fail(f"stale expected failure: {staleness}", pytrace=False)
+        shared = ", shared with LIBSVM" if result.shared_with_libsvm else ""
+        lines = [f"{result.status}: {result.cause}{shared}", *stale, result_text(result)]
+        pytest.fail("\n".join(lines), pytrace=False)
+    if stale:
+        pytest.fail(stale[0], pytrace=False)
     if result.expected is not None:
         pytest.xfail(result.expected)
     if result.status == "skipped":
         pytest.skip(result.message)
+
+
+def _stale_text(change: Change) -> str:
+    return f"stale expected failure: {change.detail} ({change.kind})"

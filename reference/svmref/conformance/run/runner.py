@@ -1,35 +1,42 @@
 """`run_suite`: the conformance suite in one call."""
 
+import math
 import os
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing
+from concurrent.futures import Future
+from contextlib import closing, contextmanager
 from functools import partial
 from typing import Any, Literal, TypeAlias
 
+from svmref.conformance.case import Case
 from svmref.conformance.implementation import Implementation, gathered
-from svmref.conformance.misbehaviour import Crashed, TimedOut
-from svmref.conformance.report.expected import Listing, marked, read_expected, stale_entries
+from svmref.conformance.report.changes import change_in
+from svmref.conformance.report.expected import Listing, read_expected
 from svmref.conformance.report.report import Report
-from svmref.conformance.report.results import NOT_RUN, Result
+from svmref.conformance.report.results import Change, Result
+from svmref.conformance.run.jobs import Jobs
+from svmref.conformance.run.options import checked_jobs, checked_settings, checked_timeout
+from svmref.conformance.run.plan import Plan
 from svmref.conformance.run.selection import (
     Patterns,
     Replays,
     Search,
     Step,
-    chosen_steps,
-    known_ids,
-    pinned_version,
+    selected_steps,
+    steps_in,
 )
-from svmref.conformance.run.steps import checked_settings, checked_timeout, run_step
-from svmref.conformance.subjects import open_subject
-
-# A part is given up if the process is lost on this many cases before its first answer,
-MAX_LOSSES_AT_START = 20
-# or if timeouts in a row have cost this long, and there were at least this many.
-MAX_WAIT_IN_A_ROW_SECONDS = 300.0
-MIN_LOSSES_IN_A_ROW = 3
+from svmref.conformance.run.steps import explained, judged
+from svmref.conformance.subjects import Loader, OpenSubject, open_subject, shipment_of
 
 ProgressCallback: TypeAlias = Callable[[int, int, str], None]
+
+
+class RunInterrupted(KeyboardInterrupt):
+    """Ctrl-C during a run. `report` holds the cases that had finished."""
+
+    def __init__(self, report: Report) -> None:
+        super().__init__(f"interrupted after {len(report.results)} cases")
+        self.report = report
 
 
 def run_suite(
@@ -38,9 +45,14 @@ def run_suite(
     multiclass: Callable[..., Any] | None = None,
     kernel: Callable[..., Any] | None = None,
     perceptron: Callable[..., Any] | None = None,
+    regression: Callable[..., Any] | None = None,
+    one_class: Callable[..., Any] | None = None,
+    nu_classification: Callable[..., Any] | None = None,
+    nu_regression: Callable[..., Any] | None = None,
     tol: float = 1e-3,
     criterion: Literal["kkt", "gap", "decision"] | None = None,
     precision: Literal["float32", "float64"] = "float64",
+    allowance: float | None = None,
     timeout: float | None = 60,
     select: Patterns = None,
     exclude: Patterns = None,
@@ -51,8 +63,11 @@ def run_suite(
     save_to: str | os.PathLike[str] | None = None,
     replay: Replays | None = None,
     progress: ProgressCallback | None = None,
+    jobs: int = 1,
 ) -> Report:
     """Test an implementation, and report on every case of the parts that it has.
+
+    On Ctrl-C it raises a KeyboardInterrupt whose `report` holds the cases that had finished.
 
     Args:
         fit: `fit(problem)` returns a `Candidate`, or raises `Unsupported`, `NotConverged` or
@@ -60,7 +75,9 @@ def run_suite(
         multiclass: `multiclass(task)` returns the one-versus-one prediction for each row of task.Z.
         kernel: `kernel(k, X, Z)` returns the matrix of k(x, z).
         perceptron: `perceptron(task)` returns (w, b) or a `PerceptronAnswer`.
-        tol, criterion, precision: What the implementation promises, as for `check`.
+        regression, one_class, nu_classification, nu_regression: Like `fit`, for a `Regression`,
+            a `OneClass`, a `NuClassification` and a `NuRegression`. `fit` never gets those.
+        tol, criterion, precision, allowance: What the implementation promises, as for `check`.
         timeout: Seconds for each call, made in a worker process. None calls it in this process.
         select, exclude: Case ids, folders of ids, globs or "tag:NAME".
         suite_version: Leave out the cases that were added after this version.
@@ -69,32 +86,95 @@ def run_suite(
         save_to: The folder in which a search saves the input that failed.
         replay: Saved files or tasks, to run in place of the fixed cases.
         progress: Called with (inputs done, inputs in all, the id of the running case).
+        jobs: How many cases run at once, each in its own worker. The report is the same.
     """
-    implementation = gathered(fit, multiclass=multiclass, kernel=kernel, perceptron=perceptron)
-    settings = checked_settings(tol, criterion, precision)
-    expected = read_expected(expected_failures)
-    steps = chosen_steps(
-        implementation.parts,
-        version=suite_version,
-        select=select,
-        exclude=exclude,
-        search=search,
-        seed=seed,
-        replay=replay,
+    implementation = gathered(
+        fit,
+        multiclass=multiclass,
+        kernel=kernel,
+        perceptron=perceptron,
+        regression=regression,
+        one_class=one_class,
+        nu_classification=nu_classification,
+        nu_regression=nu_regression,
     )
+    plan = Plan(
+        settings=checked_settings(tol, criterion, precision, allowance, suite_version),
+        timeout=checked_timeout(timeout),
+        expected=read_expected(expected_failures),
+        steps=selected_steps(suite_version, select, exclude, search, seed, replay),
+        save_to=save_to,
+    )
+    return run_plan(implementation, plan, jobs=checked_jobs(jobs), progress=progress)
+
+
+def run_plan(
+    target: Implementation | Loader, plan: Plan, *, jobs: int, progress: ProgressCallback | None
+) -> Report:
+    """Run the steps that the implementation has parts for. Raises RunInterrupted on Ctrl-C."""
     results: list[Result] = []
-    with closing(open_subject(implementation, checked_timeout(timeout))) as subject:
-        for step, tick in _announced(steps, progress or (lambda *_: None)):
-            result = given_up(step, results, timeout or 0.0)
-            if result is None:
-                result = run_step(step, subject, settings, save_to=save_to, tick=tick)
-            results.append(marked(result, expected))
+    absences: list[Change] = []
+    name, is_finished = "", False
+    try:
+        with closing(open_subject(target, plan.timeout)) as subject:
+            steps = steps_in(plan.steps, subject.outline.parts)
+            name, absences = subject.outline.name, plan.absences(subject.outline.parts)
+            with _started_ahead(target, plan, steps, jobs) as futures:
+                for step, tick in _announced(steps, progress or (lambda *_: None)):
+                    run = partial(_result, step, futures.get(step.id), subject, plan, tick)
+                    results.append(plan.result_of(step, results, run))
+                    if step.id in futures:
+                        futures[step.id].cancel()  # it may have been given up
+            is_finished = True
+    except KeyboardInterrupt:
+        raise RunInterrupted(_report(name, plan, results, absences, is_finished)) from None
+    return _report(name, plan, results, absences, is_finished)
+
+
+@contextmanager
+def _started_ahead(
+    target: Implementation | Loader, plan: Plan, steps: Sequence[Step], jobs: int
+) -> Iterator[dict[str, Future[Result]]]:
+    """The future results of the cases, if there are several jobs.
+
+    A search stays in this process: Hypothesis draws constants from the modules that are loaded,
+    so elsewhere it would try other inputs.
+    """
+    if jobs == 1:
+        yield {}
+        return
+    pool = Jobs(jobs, shipment_of(target), plan.settings, plan.timeout or math.inf)
+    has_ended_well = False
+    try:
+        yield pool.submit(step for step in steps if isinstance(step, Case))
+        has_ended_well = True
+    finally:
+        pool.close(patient=has_ended_well)
+
+
+def _result(
+    step: Step,
+    future: Future[Result] | None,
+    subject: OpenSubject,
+    plan: Plan,
+    tick: Callable[[], None],
+) -> Result:
+    result = judged(step, subject, plan.settings, tick) if future is None else future.result()
+    return explained(result, step, subject, plan.settings, plan.save_to)
+
+
+def _report(
+    name: str, plan: Plan, results: Sequence[Result], absences: list[Change], is_finished: bool
+) -> Report:
+    changes = [*filter(None, (change_in(result, plan.expected) for result in results)), *absences]
     return Report(
         results=tuple(results),
-        name=implementation.name,
-        suite_version=pinned_version(suite_version),
-        settings=settings,
-        stale=stale_entries(expected, results, known_ids(step.id for step in steps)),
+        name=name,
+        suite_version=plan.settings.suite_version,
+        settings=plan.settings,
+        stale={change.case_id: change.detail for change in changes if change.is_stale},
+        changes=tuple(changes),
+        interrupted=not is_finished,
     )
 
 
@@ -113,30 +193,3 @@ def _announced(
         yield step, partial(tick, iter(range(done + 1, done + size)), done + size, step.id)
         done += size
     progress(total, total, "")
-
-
-def given_up(step: Step, earlier: Sequence[Result], timeout: float) -> Result | None:
-    """The result of a step not worth running, since the process is lost on every case of its part.
-
-    An expected failure is known to be local, so it counts as an answer.
-    """
-    tried = [r for r in earlier if r.part == step.part and r.status != "skipped"]
-    losses: list[Result] = []
-    for result in reversed(tried):
-        if result.cause not in (Crashed.cause, TimedOut.cause, NOT_RUN) or result.expected:
-            break
-        losses.append(result)
-    waited = sum(timeout for result in losses if result.status == "timeout")
-    is_hopeless = len(losses) == len(tried) >= MAX_LOSSES_AT_START
-    if not is_hopeless and (
-        waited < MAX_WAIT_IN_A_ROW_SECONDS or len(losses) < MIN_LOSSES_IN_A_ROW
-    ):
-        return None
-    return Result(
-        case_id=step.id,
-        status=losses[0].status,
-        part=step.part,
-        hunts=step.hunts,
-        message="The implementation crashed or hung on case after case, so this part was given up.",
-        cause=NOT_RUN,
-    )

@@ -8,10 +8,12 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from svmref.conformance.case import Case, Part
+from svmref.conformance.case import LARGE, Case, Part
 from svmref.conformance.cases import SUITE_VERSION, case_for, fixed_cases
 from svmref.conformance.cases.files import read_task
+from svmref.conformance.report.results import REPLAY
 from svmref.conformance.roles import ROLES, parts_of
+from svmref.conformance.run.options import pinned_version
 from svmref.conformance.tasks import Task
 from svmref.errors import InputError
 
@@ -37,22 +39,13 @@ class Search:
 Step: TypeAlias = Case | Search
 
 
-def pinned_version(version: int | None) -> int:
-    """The suite version to run: the latest, unless one is pinned."""
-    if version is not None and (type(version) is not int or not 1 <= version <= SUITE_VERSION):
-        raise InputError(f"no suite version {version!r}: the latest here is {SUITE_VERSION}")
-    return version or SUITE_VERSION
-
-
 def known_ids(running: Iterable[str]) -> set[str]:
     """Every id that a list of expected failures may name, in a run of these."""
     searches = (Search(part, 0, 0).id for part in parts_of())
     return {*running, *searches, *(case.id for case in fixed_cases(SUITE_VERSION))}
 
 
-def chosen_steps(
-    parts: Sequence[Part],
-    *,
+def selected_steps(
     version: int | None = None,
     select: Patterns = None,
     exclude: Patterns = None,
@@ -60,28 +53,44 @@ def chosen_steps(
     seed: int = 0,
     replay: Replays | None = None,
 ) -> list[Step]:
-    """The steps of a run, in order. A search that was asked for runs whatever `select` says."""
+    """The steps of every part, in order. A search, if asked for, runs whatever `select` says."""
     for name, value in (("search", search), ("seed", seed)):
         if type(value) is not int or value < 0:
             raise InputError(f"{name} must be a whole number, 0 or more, not {value!r}")
-    cases = fixed_cases(pinned_version(version)) if replay is None else _replayed(replay, parts)
-    steps: list[Step] = [*cases, *(Search(part, search, seed) for part in parts if search)]
-    if select is not None:
-        wanted = _matching(steps, select)
-        steps = [step for step in steps if step.id in wanted or isinstance(step, Search)]
-    unwanted = _matching(fixed_cases(SUITE_VERSION), exclude or (), also=steps)
-    steps = [step for step in steps if step.id not in unwanted and step.part in parts]
-    if not steps:
-        raise InputError(f"no case is selected in the parts under test: {', '.join(parts)}")
-    return steps
+    version = pinned_version(version)
+    cases = fixed_cases(version) if replay is None else _replayed(replay)
+    searched = (role.part for role in ROLES if search and role.strategy and role.since <= version)
+    steps: list[Step] = [*cases, *(Search(part, search, seed) for part in dict.fromkeys(searched))]
+    patterns = ["*"] if select is None else _listed(select)
+    wanted = _matching(steps, patterns)
+    opted_in = _matching(steps, [pattern for pattern in patterns if LARGE in pattern])
+    unwanted = _matching([*fixed_cases(SUITE_VERSION), *steps], _listed(exclude or ()))
+    return [
+        step
+        for step in steps
+        if isinstance(step, Search) or step.id in (opted_in if LARGE in step.tags else wanted)
+        if step.id not in unwanted
+    ]
 
 
-def _matching(
-    steps: Iterable[Step], patterns: str | Iterable[str], *, also: Iterable[Step] = ()
-) -> set[str]:
+def steps_in(steps: Sequence[Step], parts: Sequence[Part]) -> list[Step]:
+    """Those of the steps that an implementation of these parts can take."""
+    for step in steps:
+        if step.id.startswith(REPLAY) and step.part not in parts:
+            raise InputError(f"{step.id} is a {step.part} task, and that part is not under test")
+    if taken := [step for step in steps if step.part in parts]:
+        return taken
+    raise InputError(f"no case is selected in the parts under test: {', '.join(parts)}")
+
+
+def _listed(patterns: str | Iterable[str]) -> list[str]:
+    return [patterns] if isinstance(patterns, str) else list(patterns)
+
+
+def _matching(pool: Sequence[Step], patterns: Iterable[str]) -> set[str]:
     """The ids that match. A pattern that matches nothing is a mistake, not an empty choice."""
-    pool, ids = [*steps, *also], set()
-    for pattern in [patterns] if isinstance(patterns, str) else patterns:
+    ids = set()
+    for pattern in patterns:
         if not isinstance(pattern, str):
             raise InputError(f"a pattern must be a string, not {pattern!r}")
         found = {step.id for step in pool if _matches(step, pattern)}
@@ -100,18 +109,14 @@ def _matches(step: Step, pattern: str) -> bool:
     return fnmatchcase(step.id, pattern) or fnmatchcase(step.id, f"{pattern.rstrip('/')}/*")
 
 
-def _replayed(replay: Any, parts: Sequence[Part]) -> list[Case]:
+def _replayed(replay: Any) -> list[Case]:
     is_one = isinstance(replay, str) or not isinstance(replay, Iterable)
-    cases = [_replay(item, number) for number, item in enumerate([replay] if is_one else replay, 1)]
-    for case in cases:
-        if case.part not in parts:
-            raise InputError(f"{case.id} is a {case.part} task, and that part is not under test")
-    return cases
+    return [_replay(item, number) for number, item in enumerate([replay] if is_one else replay, 1)]
 
 
 def _replay(item: Any, number: int) -> Case:
     if isinstance(item, str | os.PathLike):
-        return replace(case_for(read_task(item)), id=f"replay/{Path(item).as_posix()}")
+        return replace(case_for(read_task(item)), id=f"{REPLAY}{Path(item).as_posix()}")
     if not any(isinstance(item, role.task_type) for role in ROLES):
         raise InputError(f"replay takes tasks and paths, not {type(item).__name__}")
-    return replace(case_for(item), id=f"replay/{number}")
+    return replace(case_for(item), id=f"{REPLAY}{number}")

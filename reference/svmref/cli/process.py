@@ -1,0 +1,72 @@
+"""This process's signals and standard output, while it runs somebody's code."""
+
+import atexit
+import os
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, redirect_stdout, suppress
+from dataclasses import dataclass
+
+_STOP_SIGNALS = [
+    member for member in signal.Signals if member.name in ("SIGINT", "SIGTERM", "SIGHUP")
+]
+
+
+@dataclass
+class Stop:
+    """Turns the first signal to stop into a KeyboardInterrupt, and ignores those that follow."""
+
+    number: int = signal.SIGINT
+    is_armed: bool = True
+
+    def __call__(self, number: int, _frame: object) -> None:
+        if self.is_armed:
+            self.number, self.is_armed = number, False
+            raise KeyboardInterrupt
+
+    def disarm(self) -> None:
+        """Ignore signals from now on."""
+        self.is_armed = False
+
+    @property
+    def exit_code(self) -> int:
+        """What a shell reports of a process that the signal killed."""
+        return 128 + self.number
+
+
+@contextmanager
+def stop_signals() -> Iterator[Stop]:
+    """Handle Ctrl-C, termination and hang-up alike. A signal that nohup ignores stays ignored."""
+    stop = Stop()
+    with ExitStack() as restoring:
+        for number in _STOP_SIGNALS:
+            if signal.getsignal(number) not in (signal.SIG_IGN, None):
+                with suppress(ValueError):  # only the main thread can handle signals
+                    restoring.callback(signal.signal, number, signal.signal(number, stop))
+        yield stop
+
+
+@contextmanager
+def output_diverted() -> Iterator[None]:
+    """What is printed meanwhile, from C too, goes to standard error.
+
+    C keeps its output in a buffer until the process exits, so it is diverted again by then.
+    """
+    sys.stdout.flush()
+    kept = os.dup(1)
+    os.dup2(2, 1)
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    finally:
+        if sys.__stdout__ is not None:
+            sys.__stdout__.flush()
+        os.dup2(kept, 1)
+        os.close(kept)
+        atexit.register(_divert_for_good)
+
+
+def _divert_for_good() -> None:
+    sys.stdout.flush()
+    os.dup2(2, 1)
