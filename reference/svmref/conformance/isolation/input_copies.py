@@ -17,8 +17,9 @@ def writable_copy(value: Any) -> Any:
     """A copy that shares nothing with `value`, and whose arrays can be written."""
     given = copy.deepcopy(value)
     for _, data in _data(given, ""):
-        if isinstance(data, np.ndarray):
-            data.setflags(write=True)
+        for array in vars(data).values() if is_sparse(data) else [data]:
+            if isinstance(array, np.ndarray):
+                array.setflags(write=True)
     return given
 
 

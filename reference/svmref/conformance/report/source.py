@@ -106,8 +106,7 @@ def _imports(code: str) -> str:
     problems = {kind.__name__ for kind in Formulation.__subclasses__()}
     homes = {
         "svmref": problems | {"run_suite"},
-        "svmref.conformance": {role.task_type.__name__ for role in ROLES} - problems
-        | {"run_suite"},
+        "svmref.conformance": {role.task_type.__name__ for role in ROLES} - problems,
         "svmref.conformance.adapters": {"load_adapter"},
         "svmref.kernels": set(kernels.__all__),
     }
