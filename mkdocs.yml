@@ -47,6 +47,9 @@ nav:
       - course/7-margin-bounds.md
       - course/8-text.md
       - course/9-finding-a-bug.md
+      - course/10-winnow-and-boosting.md
+      - course/11-luckiness.md
+      - course/solutions.md
       - Claims: claims.md
       - Errata: errata.md
   - Why to trust it:

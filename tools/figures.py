@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 
 from svmref import Candidate, Problem, plots, solve
 from svmref.kernels import Gaussian, Linear, Polynomial
+from svmref.plots.style import BLUE, ORANGE, RED, SHADE, Stroke, draw_classes, finish
+from svmref.theory.bounds import margin_sample_size, vc_sample_size
 
 FOLDER = Path(__file__).parents[1] / "docs" / "figures"
 
@@ -68,7 +70,7 @@ def xor(figure: Figure) -> None:
 
 
 def failure(figure: Figure) -> None:
-    """The solver of the course's last chapter: with no free support vector, it takes b = 0."""
+    """The solver of the course's chapter 9: with no free support vector, it takes b = 0."""
     X, y = clouds(20, 2, 3, seed=4)
     problems = Problem([[1], [2]], [-1, 1]), Problem(X + 1.5, y, C=0.02)
     for ax, problem in zip(figure.subplots(1, 2), problems, strict=True):
@@ -93,6 +95,39 @@ def sample_bounds(figure: Figure) -> None:
     plots.plot_sample_bounds(figure.subplots(), errors, dimension=dimension, margin=margin)
 
 
+def separators(figure: Figure) -> None:
+    """The corners of the unit square, labelled by OR and by XOR."""
+    square = np.array([[0, 0], [0, 1], [1, 0], [1, 1]])
+    figure.set_size_inches(8, 4.4)
+    left, right = figure.subplots(1, 2)
+    left.fill([-0.3, 0.8, 1.3, 1.3, -0.3], [0.8, -0.3, -0.3, 1.3, 1.3], c=SHADE, label="f(x) > 0")
+    Stroke("2x₁ + 2x₂ − 1 = 0").draw(left, [-0.3, 0.8], [0.8, -0.3])
+    Stroke("averages of the positives", "dashed", colour=BLUE).draw(right, [0, 1], [1, 0])
+    Stroke("averages of the negatives", "dotted", colour=ORANGE).draw(right, [0, 1], [0, 1])
+    right.plot(0.5, 0.5, "ks", label="an average of both")
+    for ax, last, title in ((left, 1, "OR has a separator"), (right, -1, "XOR has an overlap")):
+        draw_classes(ax, square, np.array([-1, 1, 1, last]), (-1, 1))
+        ax.set(xlim=(-0.3, 1.3), ylim=(-0.3, 1.3), xticks=[0, 1], yticks=[0, 1], aspect="equal")
+        finish(ax, title, "x₁", "x₂")
+
+
+def margin_wins(figure: Figure) -> None:
+    """The examples that each bound asks for, as the dimension grows."""
+    figure.set_figwidth(6.4)
+    ax, epsilon, delta = figure.subplots(), 0.1, 0.05
+    dimensions = np.unique(np.geomspace(2, 3000, 30).astype(int)).tolist()
+    sizes = [vc_sample_size(epsilon, dimension=d, delta=delta) for d in dimensions]
+    Stroke("VC bound").draw(ax, dimensions, sizes)
+    styles = {2: ("dashed", RED), 4: ("dashdot", BLUE), 8: ("dotted", ORANGE)}
+    for n, (dashes, colour) in styles.items():
+        m = margin_sample_size(epsilon, margin=1 / n, delta=delta)
+        Stroke(f"margin bound, γ/R = 1/{n}", dashes, colour=colour).draw(ax, [2, 3000], [m, m])
+        ax.plot(np.interp(m, sizes, dimensions), m, "o", c=colour)
+    ax.set(xscale="log", yscale="log")
+    title = f"Examples needed for ε = {epsilon} and δ = {delta}: lower is better"
+    finish(ax, title, "dimension", "sample size m")
+
+
 FIGURES: dict[str, Callable[[Figure], None]] = {
     draw.__name__.replace("_", "-"): draw
     for draw in (
@@ -103,6 +138,8 @@ FIGURES: dict[str, Callable[[Figure], None]] = {
         xor,
         failure,
         sample_bounds,
+        separators,
+        margin_wins,
     )
 }
 

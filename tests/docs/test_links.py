@@ -51,6 +51,15 @@ def test_a_chapter_names_real_functions_tests_and_proved_theorems(chapter):
     assert "bug" in chapter.name or {"reference", "tests", "proofs"} <= folders
 
 
+def test_the_readme_names_real_functions_tests_and_theorems_for_the_five_results():
+    section = read(ROOT / "README.md").partition("## The five results")[2].partition("\n## ")[0]
+    tests = re.findall(r"`(test_\w+)`", section)
+    assert len(tests) == 5
+    assert all(f"def {test}(" in read(ROOT / "tests/test_five_results.py") for test in tests)
+    for name, file in re.findall(r"\[`(\w+)`\]\((.+?)\)", section):
+        assert (name, ROOT / file) in PROVED or f"\ndef {name}(" in read(ROOT / file)
+
+
 def test_the_figures_that_are_shown_are_those_that_the_tool_draws():
     from tools.figures import FIGURES, FOLDER
 
