@@ -10,7 +10,7 @@ import typer
 
 from svmref.cli.groups import flattened
 from svmref.cli.output import ExitCode, say, warn
-from svmref.cli.streams import hardened
+from svmref.cli.streams import hardened, is_closed_pipe, write_failure
 from svmref.errors import InputError, InvalidCertificate, NotSeparable, SvmrefError, Unsupported
 
 # Only the module of the command that runs is imported: `verify` must load no solver.
@@ -21,14 +21,19 @@ _COMMANDS = {
     "test": "Run the conformance suite on an implementation.",
     "export": "Write the suite's cases and their certified answers to files.",
     "claims": "List the theory's claims and what backs each of them.",
-    "plot": "Draw two-dimensional data with the certified decision boundary.",
+    "plot": "Draw the data with the certified boundary, region or tube.",
 }
 
 
 def main() -> NoReturn:
     """The `svmref` command."""
-    sys.stdout, sys.stderr = hardened(sys.stdout), hardened(sys.stderr)
-    sys.exit(run(sys.argv[1:]))
+    output = sys.stdout = hardened(sys.stdout)
+    sys.stderr = hardened(sys.stderr)
+    code = run(sys.argv[1:])
+    if failure := write_failure(output):
+        warn(f"error: cannot write to standard output: {failure.strerror}")
+        code = code if is_closed_pipe(failure) else ExitCode.BAD_INPUT
+    sys.exit(code)
 
 
 def run(arguments: Sequence[str]) -> int:

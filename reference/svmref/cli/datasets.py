@@ -1,13 +1,14 @@
 """The data that a command was given, and the classes in them that its options name."""
 
 import warnings
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from svmref.arithmetic.rationals import Array, Number
+from svmref.arithmetic.rationals import Number
 from svmref.cli.options import DataOptions, not_negative
 from svmref.cli.output import warn
 from svmref.errors import InputError
@@ -33,6 +34,7 @@ x1,x2,label
 6,4,yes
 3,6,yes
 """
+_CURVE = "x,y\n0,1\n1,3\n3,2\n4,5\n6,4\n7,7\n9,6\n10,9\n"
 
 
 def load(
@@ -43,7 +45,8 @@ def load(
     table: dict[str, Any] = vars(reading) | lists | {"task": task}
     encoding = table.pop("encoding")
     if path is None:
-        return parse_data(EXAMPLE, TableOptions(**table), precomputed=precomputed)
+        example = _CURVE if task == "regression" else EXAMPLE
+        return parse_data(example, TableOptions(**table), precomputed=precomputed)
     with warnings.catch_warnings(record=True, action="always", category=UserWarning) as caught:
         dataset = read_data(path, **table, encoding=encoding, precomputed=precomputed)
     for warning in caught:
@@ -89,7 +92,7 @@ def two_classes(dataset: Dataset, chosen: str | None) -> tuple[Any, Any]:
         raise InputError(
             f"an SVM separates two classes, but there are {len(classes):,} labels{where}: "
             f"{_listed(dataset)}. Keep two with --classes {first},{second}, or set one against "
-            f"the rest with --positive {first}"
+            f"the rest with --positive {first}. If they are targets, pass --type regression"
         )
     return classes[0], classes[1]
 
@@ -98,11 +101,15 @@ def require_two_or_more(dataset: Dataset) -> None:
     """Refuse data of one class."""
     if len(dataset.classes) < 2:
         only = quoted(label_name(dataset.classes[0]))
-        raise InputError(f"every row has the label {only}, so there is one class; an SVM needs two")
+        raise InputError(
+            f"every row has the label {only}, so there is one class; an SVM needs two, "
+            "unless it is of --type one_class"
+        )
 
 
-def only_rows(dataset: Dataset, kept: Array, *, square: bool) -> Dataset:
-    """The rows at these indices; of a `square` kernel matrix, those columns too."""
+def only_classes(dataset: Dataset, classes: Sequence[Any], *, square: bool) -> Dataset:
+    """The rows of these classes; of a `square` kernel matrix, those columns too."""
+    kept = np.flatnonzero(np.isin(dataset.labels, classes))
     if len(kept) == len(dataset.labels):
         return dataset
     X: Any = dataset.X

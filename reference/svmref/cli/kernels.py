@@ -15,7 +15,13 @@ _KERNEL_PARAMETERS = {
     "gaussian": ("gamma",),
     "precomputed": (),
 }
-_ALIASES = {"poly": "polynomial", "rbf": "gaussian"}
+_ALIASES = {
+    "poly": "polynomial",
+    "rbf": "gaussian",
+    **dict(
+        zip("01234", ("linear", "polynomial", "gaussian", "sigmoid", "precomputed"), strict=True)
+    ),
+}
 
 
 def chosen_kernel(options: ProblemOptions, dataset: Dataset) -> Kernel:

@@ -14,12 +14,10 @@ Json = Annotated[bool, typer.Option("--json", help="Print one JSON document inst
 Data = Annotated[
     Path, typer.Argument(metavar="DATA", help="A LIBSVM, CSV or ARFF file; - for standard input.")
 ]
-Cost = Annotated[
-    str,
-    typer.Option(
-        "-C", "-c", "--cost", metavar="NUMBER", help="The cost of a slack; inf for a hard margin."
-    ),
-]
+_COST = typer.Option(
+    "-C", "-c", "--cost", metavar="NUMBER", help="Of a slack: 1 by default, inf for a hard margin."
+)
+Cost = Annotated[str, _COST]
 ClassWeights = Annotated[
     list[str] | None,
     typer.Option(
@@ -75,33 +73,59 @@ class DataOptions:
 class ProblemOptions:
     """Which SVM to pose on the data."""
 
+    svm_type: Annotated[
+        str,
+        typer.Option(
+            "--type",
+            "--svm-type",
+            "-s",
+            metavar="NAME",
+            help="classification (0), nu_classification (1), one_class (2), regression (3) or "
+            "nu_regression (4). LIBSVM's names serve too.",
+        ),
+    ] = "classification"
     kernel: Annotated[
         str,
         typer.Option(
-            metavar="NAME", help="linear, polynomial (poly), gaussian (rbf), precomputed."
+            "--kernel",
+            "-t",
+            metavar="NAME",
+            help="linear (0), polynomial (poly, 1), gaussian (rbf, 2) or precomputed (4).",
         ),
     ] = "linear"
     gamma: Annotated[
         str | None,
         typer.Option(
+            "--gamma",
+            "-g",
             metavar="NUMBER",
             help="A number, auto (1/features) or scale (scikit-learn's). "
             "By default auto for the Gaussian kernel and 1 for the polynomial.",
         ),
     ] = None
-    degree: Annotated[int | None, typer.Option(help="Of the polynomial; 3 by default.")] = None
-    coef0: Annotated[
-        str | None, typer.Option(metavar="NUMBER", help="Of the polynomial; 0 by default.")
+    degree: Annotated[
+        int | None, typer.Option("--degree", "-d", help="Of the polynomial; 3 by default.")
     ] = None
-    cost: Cost = "1"
+    coef0: Annotated[
+        str | None,
+        typer.Option("--coef0", "-r", metavar="NUMBER", help="Of the polynomial; 0 by default."),
+    ] = None
+    cost: Annotated[str | None, _COST] = None
+    nu: Nu = None
+    epsilon: Epsilon = None
     weight: ClassWeights = None
     bias: Annotated[
-        Literal["free", "none", "penalized"], typer.Option(help="How the bias b enters.")
-    ] = "free"
-    loss: Annotated[Literal["hinge", "squared_hinge"], typer.Option(help="The loss.")] = "hinge"
+        Literal["free", "none", "penalized"] | None,
+        typer.Option(help="How the bias b enters; free by default."),
+    ] = None
+    loss: Annotated[
+        Literal["hinge", "squared_hinge", "epsilon_insensitive", "squared_epsilon_insensitive"]
+        | None,
+        typer.Option(help="By default hinge, or epsilon_insensitive for regression."),
+    ] = None
     classes: Annotated[
         str | None,
-        typer.Option(metavar="A,B", help="Keep only these two classes; B is the positive one."),
+        typer.Option(metavar="A,B", help="Keep only these classes; B is the positive one."),
     ] = None
     positive: Annotated[
         str | None, typer.Option(metavar="LABEL", help="This class against all the others.")

@@ -19,18 +19,13 @@ from svmref.errors import InputError, NotConverged, NotSeparable
 from svmref.formats.atomic import require_writable, write_atomically
 from svmref.oracle.solve import solve
 from svmref.problems.candidate import Candidate
-from svmref.problems.problem import Problem
+from svmref.problems.formulation import Formulation
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _FORMATS = ("png", "svg", "pdf")
 _UNDATED = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
-_VIEWS = (
-    "each row at its score, as there is no plane to draw",
-    "the one feature against the score",
-    "the plane of the two features",
-)
 
 
 def command(
@@ -38,7 +33,7 @@ def command(
         Path | None,
         typer.Argument(
             metavar="DATA",
-            help="A LIBSVM, CSV or TSV file; - for standard input; or a .json case that "
+            help="A LIBSVM, CSV or ARFF file; - for standard input; or a .json case that "
             "`svmref test` saved. Without it, a small example.",
         ),
     ] = None,
@@ -64,13 +59,14 @@ def command(
     """Draw the certified boundary, the margins and the support vectors.
 
     Two features are drawn in their plane, and one against the score. With more, each row is
-    placed at its score. Exits with 0 once the picture is written, whatever it shows.
+    placed at its score. A regression is drawn with its tube, and one class with its region.
+    Exits with 0 once the picture is written, whatever it shows.
     """
     kind = _format_of(output, data)
     _require_matplotlib()
     from svmref.plots.failure import plot_failure, saved_problem
     from svmref.plots.svm import plot_optimum
-    from svmref.plots.views import drawn_features
+    from svmref.plots.views import view_text
 
     if data is not None and data.suffix.lower() == ".json":
         if (stating, reading) != (ProblemOptions(), DataOptions()):
@@ -88,7 +84,7 @@ def command(
         if against is None:
             optimum = solve(problem)
             plot_optimum(ax, optimum, **names)
-            return certified_fields(optimum)
+            return certified_fields(problem, optimum)
         settings = Settings(tol, criterion, precision)
         with _answer_of(against, problem, settings, timeout) as answer:
             return [
@@ -97,7 +93,7 @@ def command(
 
     picture, findings = _rendered(draw, kind)
     write_atomically(output, picture)
-    say_fields([*fields, *findings, ("picture", f"{output}: {_VIEWS[drawn_features(problem)]}")])
+    say_fields([*fields, *findings, ("picture", f"{output}: {view_text(problem)}")])
 
 
 def _format_of(output: Path, data: Path | None) -> str:
@@ -121,7 +117,7 @@ def _require_matplotlib() -> None:
 
 @contextmanager
 def _answer_of(
-    adapter: str, problem: Problem, settings: Settings, timeout: float
+    adapter: str, problem: Formulation, settings: Settings, timeout: float
 ) -> Iterator[Candidate]:
     """The solver's answer, for as long as its worker is needed to compute scores."""
     from svmref.conformance.adapters.loading import load_adapter

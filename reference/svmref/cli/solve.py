@@ -54,7 +54,7 @@ def command(
         Path | None,
         typer.Argument(
             metavar="DATA",
-            help="A LIBSVM, CSV or TSV file; - for standard input. Without it, a small example.",
+            help="A LIBSVM, CSV or ARFF file; - for standard input. Without it, a small example.",
         ),
     ] = None,
     *,
@@ -124,17 +124,24 @@ def _answer(stated: FileProblem, limits: dict[str, Any]) -> _Answer:
 def _enclosed(status: str, reason: str, optimum: Optimum | None) -> _Answer:
     if optimum is None:
         return _Answer(status, reason)
-    support = f"{np.count_nonzero(optimum.alpha):,} of {optimum.problem.n:,} rows have α > 0"
-    w = optimum.w if optimum.w is not None and len(optimum.w) <= _MAX_JSON_WEIGHTS else None
-    fields = [*certified_fields(optimum), *_weights_field(w), ("support", support)]
-    document = certified_json(optimum) | {
-        "problem": problem_json(optimum.problem),
+    problem, w = optimum.problem, optimum.w if optimum.has_model else None
+    w = w if w is not None and len(w) <= _MAX_JSON_WEIGHTS else None
+    rows = len(np.unique(problem.program.rows[optimum.alpha > 0]))
+    support = ("support", f"{rows:,} of {problem.n:,} rows have α > 0")
+    fields = [*certified_fields(problem, optimum), *_weights_field(w), support]
+    document = certified_json(problem, optimum) | {
+        "problem": problem_json(problem),
         "arithmetic": optimum.certificate.arithmetic.kind,
-        "b": finite_or_none(optimum.b),
-        "w": None if w is None else list(map(finite_or_none, w.tolist())),
-        "alpha": list(map(finite_or_none, optimum.alpha.tolist())),
+        "b": finite_or_none(optimum.b) if optimum.has_model else None,
+        "w": _listed(w),
+        "alpha": _listed(optimum.alpha),
+        "dual_coef": _listed(optimum.dual_coef) if optimum.has_model else None,
     }
     return _Answer(status, reason, optimum.certificate, fields, document)
+
+
+def _listed(values: Any) -> list[float | None] | None:
+    return None if values is None else list(map(finite_or_none, values.tolist()))
 
 
 def _weights_field(w: Any) -> Fields:
@@ -156,7 +163,8 @@ def _document(stated: FileProblem, answer: _Answer) -> dict[str, Any]:
         "status": answer.status,
         "reason": answer.reason,
         "data": data_json(stated.source, stated.dataset),
-        "classes": dict(zip(("negative", "positive"), stated.classes, strict=True)),
+        "classes": stated.classes
+        and {"negative": stated.classes[0], "positive": stated.classes[1]},
         "problem": problem_json(stated.problem),
         **dict.fromkeys(("objective", "bias", "margin")),
         **answer.document,

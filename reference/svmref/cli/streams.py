@@ -1,4 +1,4 @@
-"""Standard streams that survive a closed pipe and a terminal without Unicode."""
+"""Standard streams that survive a full disk, a closed pipe and a terminal without Unicode."""
 
 import errno
 import io
@@ -8,19 +8,33 @@ from svmref.formats.spelling import SPELL_OUT
 
 
 class _ForgivingFile(io.FileIO):
-    """Drops what nobody reads any more, so that `svmref … | head` keeps its exit code."""
+    """Keeps the first failure to write, and drops the rest, so that the command can finish."""
+
+    failure: OSError | None = None
 
     def write(self, data: Any, /) -> int:
-        try:
-            return super().write(data)
-        except OSError as error:
-            if error.errno not in (errno.EPIPE, errno.EINVAL):  # Windows says EINVAL
-                raise
-            return len(data)
+        if self.failure is None:
+            try:
+                return super().write(data)
+            except OSError as error:
+                self.failure = error
+        return len(data)
+
+
+def write_failure(stream: TextIO) -> OSError | None:
+    """Why a hardened stream lost some of its text, if it did."""
+    stream.flush()
+    raw = getattr(getattr(stream, "buffer", None), "raw", None)
+    return raw.failure if isinstance(raw, _ForgivingFile) else None
+
+
+def is_closed_pipe(error: OSError) -> bool:
+    """Whether the reader left early, as `head` does. Windows says EINVAL."""
+    return error.errno in (errno.EPIPE, errno.EINVAL)
 
 
 def hardened(stream: TextIO | None) -> TextIO:
-    """A stream to the same place that fails neither on a character nor on a closed pipe."""
+    """A stream to the same place that raises neither on a character nor on a failed write."""
     if stream is None:
         return io.StringIO()
     if not isinstance(stream, io.TextIOWrapper):

@@ -9,16 +9,25 @@ import numpy as np
 from svmref.arithmetic.interval import Interval
 from svmref.arithmetic.rationals import Number, float_down, float_up, nearest_float, to_text
 from svmref.formats.certificates.kernel_codec import kernel_to_json
+from svmref.formats.certificates.problem_codec import formulation_name
 from svmref.formats.data.dataset import Dataset
 from svmref.formats.numerals import shortest
 from svmref.formats.text import counted
 from svmref.kernels import Gaussian, Kernel, Linear, Polynomial, Precomputed
-from svmref.problems.problem import Problem
+from svmref.problems.formulation import Formulation
 
 Fields = list[tuple[str, str]]
 
 _LONGEST_EXACT = 40
+_NO_MARGIN = "none, since w = 0"
 _BIASES = {"free": "free bias", "none": "no bias", "penalized": "penalised bias"}
+_ALSO_CERTIFIED = {
+    "classification": ("margin",),
+    "nu_classification": ("margin", "functional_margin"),
+    "one_class": (),
+    "regression": (),
+    "nu_regression": ("epsilon",),
+}
 
 
 class Certified(Protocol):
@@ -30,6 +39,10 @@ class Certified(Protocol):
     def bias(self) -> Interval: ...
     @property
     def margin(self) -> Interval | None: ...
+    @property
+    def functional_margin(self) -> Interval: ...
+    @property
+    def epsilon(self) -> Interval | None: ...
 
 
 def data_fields(source: str, dataset: Dataset) -> Fields:
@@ -53,43 +66,57 @@ def data_json(source: str, dataset: Dataset) -> dict[str, Any]:
     }
 
 
-def problem_fields(problem: Problem) -> Fields:
+def problem_fields(problem: Formulation) -> Fields:
     """The formulation in one line."""
-    loss = problem.loss.replace("_", " ")
-    text = f"{kernel_text(problem.kernel)}, {_costs_text(problem)}, {loss} loss"
-    fields = [("problem", f"{text}, {_BIASES[problem.bias]}")]
+    name, arguments = formulation_name(problem), vars(problem)
+    parts = [kernel_text(problem.kernel), *_costs_text(problem)]
+    parts += [f"{key} = {_short(arguments[key])}" for key in ("nu", "epsilon") if key in arguments]
+    if "loss" in arguments:
+        parts += [f"{arguments['loss'].replace('_', ' ')} loss", _BIASES[arguments["bias"]]]
+    fields = [("problem", f"{name}, " * (name != "classification") + ", ".join(parts))]
     if problem.shift:
         shift = f"{nearest_float(problem.shift):.3g} added to the diagonal, to make up for rounding"
         fields.append(("shift", shift))
     return fields
 
 
-def problem_json(problem: Problem) -> dict[str, Any]:
-    """The formulation, without the data; C is null where it differs by row."""
-    costs = set(problem.costs.tolist())
+def problem_json(problem: Formulation) -> dict[str, Any]:
+    """The formulation, without the data; C or the weight is null where it differs by row."""
+    arguments, costs = vars(problem), set(problem.program.costs.tolist())
     return {
+        "formulation": formulation_name(problem),
         "rows": problem.n,
         "kernel": kernel_to_json(problem.kernel),
-        "C": to_text(costs.pop()) if len(costs) == 1 else None,
-        "bias": problem.bias,
-        "loss": problem.loss,
+        "C" if "C" in arguments else "weights": to_text(costs.pop()) if len(costs) == 1 else None,
+        **{key: to_text(arguments[key]) for key in ("nu", "epsilon") if key in arguments},
+        **{key: arguments[key] for key in ("bias", "loss") if key in arguments},
         "shift": to_text(problem.shift),
     }
 
 
-def certified_fields(result: Certified) -> Fields:
-    """The three enclosures."""
-    margin = "none, since w = 0" if result.margin is None else interval_text(result.margin)
-    return [
-        ("objective", interval_text(result.objective)),
-        ("bias", interval_text(result.bias)),
-        ("margin", margin),
-    ]
+def certified_fields(problem: Formulation, result: Certified) -> Fields:
+    """The enclosures."""
+    fields = {
+        name.replace("functional_margin", "r"): _NO_MARGIN
+        if value is None
+        else interval_text(value)
+        for name, value in _enclosures(problem, result).items()
+    }
+    if result.functional_margin.lo <= 0:
+        fields["classifier"] = "none: r is 0 at this nu, or too small to tell. Raise --nu"
+        del fields["bias"], fields["margin"]
+    return list(fields.items())
 
 
-def certified_json(result: Certified) -> dict[str, Any]:
-    """The three enclosures, for programs."""
-    return {name: interval_json(getattr(result, name)) for name in ("objective", "bias", "margin")}
+def certified_json(problem: Formulation, result: Certified) -> dict[str, Any]:
+    """The enclosures, for programs."""
+    return {name: interval_json(value) for name, value in _enclosures(problem, result).items()}
+
+
+def _enclosures(problem: Formulation, result: Certified) -> dict[str, Interval | None]:
+    """The objective and the bias, and what else has a meaning in this formulation."""
+    names = ("objective", "bias", *_ALSO_CERTIFIED[formulation_name(problem)])
+    return {name: getattr(result, name) for name in names}
 
 
 def interval_text(interval: Interval) -> str:
@@ -142,11 +169,14 @@ def _expression(node: dict[str, Any]) -> str:
     return str(node["type"]) + (f"({', '.join(arguments)})" if arguments else "")
 
 
-def _costs_text(problem: Problem) -> str:
-    least, most = np.min(problem.costs), np.max(problem.costs)
+def _costs_text(problem: Formulation) -> list[str]:
+    name = "C" if "C" in vars(problem) else "weights"
+    least, most = np.min(problem.program.costs), np.max(problem.program.costs)
     if least != most:
-        return f"C from {_short(least)} to {_short(most)}"
-    return "hard margin" if most == math.inf else f"C = {_short(most)}"
+        return [f"{name} from {_short(least)} to {_short(most)}"]
+    if most == math.inf:
+        return ["hard margin"]
+    return [] if (name, most) == ("weights", 1) else [f"{name} = {_short(most)}"]
 
 
 def _short(value: Number) -> str:

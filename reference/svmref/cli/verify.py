@@ -33,13 +33,17 @@ def command(
     ],
     *,
     as_json: Json = False,
+    time_limit: Annotated[
+        float | None, typer.Option(metavar="SECONDS", help="Stop then, as inconclusive.")
+    ] = None,
 ) -> None:
     """Check a certificate, with no solver.
 
-    Exits with 0 if it proves its claim, 1 if it does not, and 2 if it is damaged.
+    Exits with 0 if it proves its claim, 1 if it does not, 2 if it is damaged, and 3 if it is
+    too large to decide or the time runs out.
     """
     try:
-        fields, document = _accepted(read_certificate(certificate))
+        fields, document = _accepted(read_certificate(certificate), time_limit)
     except (InvalidCertificate, Undecided) as error:
         status = "invalid" if isinstance(error, InvalidCertificate) else "inconclusive"
         fields, document = [(status, str(error))], {"status": status, "reason": str(error)}
@@ -50,8 +54,9 @@ def command(
     raise typer.Exit(_EXIT_CODES[document["status"]])
 
 
-def _accepted(certificate: Certificate) -> tuple[Fields, dict[str, Any]]:
-    established, problem = verify_certificate(certificate), certificate.problem
+def _accepted(certificate: Certificate, time_limit: float | None) -> tuple[Fields, dict[str, Any]]:
+    established = verify_certificate(certificate, time_limit=time_limit)
+    problem = certificate.problem
     fields = [("data", counted(problem.n, "row")), *problem_fields(problem)]
     document = {"status": "valid", "problem": problem_json(problem)}
     if established is None or not isinstance(certificate, OptimumCertificate):
@@ -59,5 +64,5 @@ def _accepted(certificate: Certificate) -> tuple[Fields, dict[str, Any]]:
         return [*fields, verdict], document | {"claim": "not_separable"}
     verdict = ("valid", f"the optimum is certified (arithmetic: {certificate.arithmetic})")
     claim = {"claim": "optimum", "arithmetic": certificate.arithmetic.kind}
-    fields += [*certified_fields(established), verdict]
-    return fields, document | claim | certified_json(established)
+    fields += [*certified_fields(problem, established), verdict]
+    return fields, document | claim | certified_json(problem, established)

@@ -21,7 +21,6 @@ from svmref.judge.verdict import Verdict
 from svmref.oracle.solve import solve
 from svmref.plots import views
 from svmref.plots.style import RED, Stroke, draw_classes, draw_rings, finish
-from svmref.plots.svm import scorer_of
 from svmref.problems.candidate import Candidate
 from svmref.problems.problem import Problem, require_problem
 
@@ -106,7 +105,7 @@ def _nearest_optimum(problem: Problem, tested: views.Scorer) -> views.Scorer | N
         optimum = solve(problem)
     except NotSeparable:
         return None
-    f = scorer_of(optimum)
+    f = views.scorer_of(optimum)
     wanted = optimum.b + float(np.median(tested(problem.X) - f(problem.X)))
     shift = float(max(optimum.bias.lo, min(wanted, optimum.bias.hi))) - optimum.b
     return lambda Z: f(Z) + shift
@@ -148,7 +147,7 @@ def _by_scores(
 ) -> tuple[Array, list[str]]:
     theirs = tested(problem.X)
     if certified is None:
-        views.draw_score_levels(ax, upright=True)
+        views.draw_score_levels(ax, problem, upright=True)
         return np.column_stack([theirs, np.arange(problem.n)]), ["score under test", "row"]
     ours = certified(problem.X)
     diagonal = views.spread(ours, 2)

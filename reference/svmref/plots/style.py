@@ -42,6 +42,12 @@ def draw_classes(ax: Axes, positions: Array, y: Array, names: Sequence[Any]) -> 
             ax.scatter(x1, x2, s=area, marker=marker, fc=face, ec=edge, label=label, zorder=3)
 
 
+def draw_dots(ax: Axes, positions: Array) -> None:
+    """Rows that have no class."""
+    x1, x2 = positions.T
+    ax.scatter(x1, x2, s=0.6 * _area(len(x1)), color=BLUE, label="rows", zorder=3)
+
+
 def draw_rings(
     ax: Axes, positions: Array, chosen: Array, label: str, marker: str, colour: str = "black"
 ) -> None:

@@ -7,21 +7,23 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from svmref.arithmetic.rationals import Array, float_array
+from svmref.arithmetic.rationals import Array
 from svmref.errors import InputError, NotSeparable
 from svmref.kernels import Linear
 from svmref.kernels.features import feature_map
 from svmref.oracle.optimum import Optimum
 from svmref.oracle.solve import solve
 from svmref.plots import views
-from svmref.plots.style import GREY, Stroke, draw_classes, draw_rings, finish
+from svmref.plots.rows import draw_rows, draw_support
+from svmref.plots.style import GREY, Stroke, finish
+from svmref.plots.tube import draw_tube
+from svmref.problems.formulation import Formulation
 from svmref.problems.problem import Problem, require_problem
-from svmref.verify.scores import expansion_of
 
 
 def plot_optimum(
     ax: Axes,
-    subject: Problem | Optimum,
+    subject: Formulation | Optimum,
     *,
     feature_names: Sequence[Any] | None = None,
     class_names: Sequence[Any] | None = None,
@@ -32,6 +34,9 @@ def plot_optimum(
     with a kernel on other inputs, each row is placed at its score: no projection could keep
     every row on its true side of the boundary. The rings show one optimal α of possibly many.
 
+    One class has a region f(x) ≥ 0 and no margins. A regression has its targets drawn against its
+    one feature, or else against f(x), with the tube f ± ε.
+
     Args:
         subject: a problem, which is solved here, or its optimum.
         feature_names: for the axes, if there are one or two features.
@@ -40,13 +45,11 @@ def plot_optimum(
     optimum = subject if isinstance(subject, Optimum) else solve(subject)
     problem = optimum.problem
     layout = (_by_score, _on_line, _in_plane)[views.drawn_features(problem)]
-    positions, texts = layout(ax, optimum, feature_names)
-    draw_classes(ax, positions, problem.y, problem.classes if class_names is None else class_names)
-    support = optimum.alpha > 0
-    bounded = support & (optimum.alpha >= float_array(problem.caps))
-    free = "0 < α < C" if problem.loss == "hinge" and problem.is_soft.any() else "α > 0"
-    draw_rings(ax, positions, support & ~bounded, f"free support vector, {free}", "o")
-    draw_rings(ax, positions, bounded, "bounded support vector, α = C", "s")
+    positions, texts = (draw_tube if views.has_targets(problem) else layout)(
+        ax, optimum, feature_names
+    )
+    draw_rows(ax, positions, problem, class_names)
+    draw_support(ax, positions, optimum)
     finish(ax, *texts)
 
 
@@ -74,20 +77,14 @@ def plot_feature_map(before: Axes, after: Axes, problem: Problem) -> None:
     after.set_title(f"In {len(shown)} of the {phi.dimension} features φ(x)", fontsize="medium")
 
 
-def scorer_of(optimum: Optimum) -> views.Scorer:
-    """The optimum's f, in floats."""
-    w = expansion_of(optimum.problem.program, optimum.certificate.alpha)
-    return views.float_scorer(optimum.problem, w, optimum.b)
-
-
 def _in_plane(ax: Axes, optimum: Optimum, names: Sequence[Any] | None) -> tuple[Array, list[str]]:
     labels = views.axis_names(optimum.problem, names)
     positions = views.coordinates(optimum.problem)
     plane = views.Plane.around(positions, centres=int(np.count_nonzero(optimum.alpha)))
-    scores = plane.scores(scorer_of(optimum))
+    scores = plane.scores(views.scorer_of(optimum))
     plane.shade_positive(ax, scores)
     crosses = plane.draw_levels(ax, scores, [0], views.BOUNDARY)
-    plane.draw_levels(ax, scores, [-1, 1], views.MARGINS)
+    plane.draw_levels(ax, scores, views.margin_levels(optimum.problem), views.MARGINS)
     plane.frame(ax)
     title = "Certified optimum" if crosses else "Certified optimum: no boundary in view"
     return positions, [title, *labels]
@@ -95,17 +92,17 @@ def _in_plane(ax: Axes, optimum: Optimum, names: Sequence[Any] | None) -> tuple[
 
 def _on_line(ax: Axes, optimum: Optimum, names: Sequence[Any] | None) -> tuple[Array, list[str]]:
     [label] = views.axis_names(optimum.problem, names)
-    X, f = views.coordinates(optimum.problem), scorer_of(optimum)
+    X, f = views.coordinates(optimum.problem), views.scorer_of(optimum)
     grid = views.spread(X[:, 0], 400)
     Stroke("f(x)", "dotted", 1.6, GREY).draw(ax, grid, f(grid[:, None]))
-    views.draw_score_levels(ax, upright=False)
+    views.draw_score_levels(ax, optimum.problem, upright=False)
     return np.column_stack([X, f(X)]), ["Certified optimum", label, "score f(x)"]
 
 
 def _by_score(ax: Axes, optimum: Optimum, _: object) -> tuple[Array, list[str]]:
     problem = optimum.problem
     scores = views.drawable(optimum.decision_function(problem.X), "the scores")
-    views.draw_score_levels(ax, upright=True)
+    views.draw_score_levels(ax, optimum.problem, upright=True)
     ax.yaxis.set_major_locator(MaxNLocator(integer=True))
     title = "Certified optimum: each row at its score"
     return np.column_stack([scores, np.arange(problem.n)]), [title, "score f(x)", "row"]

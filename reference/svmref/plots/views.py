@@ -9,12 +9,17 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from svmref.arithmetic.balls import FLOATS
-from svmref.arithmetic.rationals import Array, float_array
+from svmref.arithmetic.rationals import Array, float_array, nearest_float
+from svmref.arithmetic.tables import dense
 from svmref.errors import InputError
 from svmref.kernels.points import Points, as_points
+from svmref.oracle.optimum import Optimum
 from svmref.plots.style import GREY, SHADE, Stroke, literal
-from svmref.problems.problem import Problem
-from svmref.verify.scores import Expansion
+from svmref.problems.formulation import Formulation
+from svmref.problems.nu_regression import NuRegression
+from svmref.problems.one_class import OneClass
+from svmref.problems.regression import Regression
+from svmref.verify.scores import Expansion, expansion_of
 
 Scorer: TypeAlias = Callable[[Any], Array]
 
@@ -28,19 +33,39 @@ BOUNDARY = Stroke("boundary, f(x) = 0")
 MARGINS = Stroke("margins, f(x) = ±1", "dashed", 1.0, GREY)
 
 
-def drawn_features(problem: Problem) -> int:
+def drawn_features(problem: Formulation) -> int:
     """1 or 2 if the rows have so many coordinates. Else 0: they are placed by their scores."""
     features = problem.X.shape[1] if problem.kernel.domain == "vectors" else 0
-    return features if features <= 2 else 0
+    return features if features <= (1 if has_targets(problem) else 2) else 0
 
 
-def coordinates(problem: Problem) -> Array:
+def has_targets(problem: Formulation) -> bool:
+    """Whether it is a regression, whose targets take up one of the two axes."""
+    return isinstance(problem, Regression | NuRegression)
+
+
+def margin_levels(problem: Formulation) -> list[float]:
+    """The scores on the margins. The region of one class has none."""
+    return [] if isinstance(problem, OneClass) else [-1, 1]
+
+
+def view_text(problem: Formulation) -> str:
+    """What the picture of the problem shows."""
+    if has_targets(problem):
+        return f"the targets against {'the one feature' if drawn_features(problem) else 'the predictions'}"
+    return (
+        "each row at its score, as there is no plane to draw",
+        "the one feature against the score",
+        "the plane of the two features",
+    )[drawn_features(problem)]
+
+
+def coordinates(problem: Formulation) -> Array:
     """The rows of a problem with one or two features, as a table of floats."""
-    X = problem.X
-    return drawable(float_array(X if isinstance(X, np.ndarray) else X.toarray()), "the features")
+    return drawable(float_array(dense(problem.X)), "the features")
 
 
-def axis_names(problem: Problem, given: Sequence[Any] | None) -> list[str]:
+def axis_names(problem: Formulation, given: Sequence[Any] | None) -> list[str]:
     """The names of a problem's one or two features."""
     features = drawn_features(problem)
     if given is None:
@@ -57,8 +82,19 @@ def drawable(values: Array, name: str) -> Array:
     return values
 
 
-def float_scorer(problem: Problem, w: Expansion, b: float) -> Scorer:
-    """z ↦ ⟨w, φ(z)⟩ + b in floats, which are all that a picture needs."""
+def scorer_of(optimum: Optimum) -> Scorer:
+    """The optimum's f, in floats."""
+    problem, b, w = optimum.problem, optimum.b, optimum.w
+    if w is not None:
+        return lambda Z: drawable(_rounded(Z) @ w + b, "the scores")
+    expansion = expansion_of(problem.program, optimum.certificate.alpha)
+    return float_scorer(
+        problem, expansion, b, nearest_float(problem.unit(optimum.certificate.spread))
+    )
+
+
+def float_scorer(problem: Formulation, w: Expansion, b: float, unit: float = 1) -> Scorer:
+    """z ↦ ⟨w, φ(z)⟩/unit + b in floats, which are all that a picture needs."""
     rounded = replace(w, centres=_rounded(w.centres))
 
     def scores(Z: Any) -> Array:
@@ -67,12 +103,12 @@ def float_scorer(problem: Problem, w: Expansion, b: float) -> Scorer:
             bounds = rounded.scores(points, FLOATS)
         except OverflowError:
             raise InputError("the scores overflow float64, so they cannot be drawn") from None
-        return drawable(bounds.lo / 2 + bounds.hi / 2 + b, "the scores")
+        return drawable((bounds.lo / 2 + bounds.hi / 2) / unit + b, "the scores")
 
     return scores
 
 
-def _rounded(points: Points) -> Points:
+def _rounded(points: Points) -> Any:
     return float_array(points) if isinstance(points, np.ndarray) else points
 
 
@@ -109,7 +145,7 @@ class Plane:
             ax.set_aspect("equal")
 
     def shade_positive(self, ax: Axes, scores: Array) -> None:
-        """Tint the side that is classified as +1."""
+        """Tint the side that is classified as +1, or the region of one class."""
         if scores.max() > 0:
             ax.contourf(self.x1, self.x2, scores, [0, 2 * scores.max()], colors=[SHADE])
             ax.fill([], [], color=SHADE, label="f(x) > 0")
@@ -132,10 +168,10 @@ class Plane:
         return bool(crossed)
 
 
-def draw_score_levels(ax: Axes, *, upright: bool) -> None:
-    """The lines f = 0 and f = ±1, where one of the axes is the score itself."""
+def draw_score_levels(ax: Axes, problem: Formulation, *, upright: bool) -> None:
+    """The boundary and the margins, where one of the axes is the score itself."""
     line = ax.axvline if upright else ax.axhline
-    for stroke, levels in [(BOUNDARY, [0]), (MARGINS, [-1, 1])]:
+    for stroke, levels in [(BOUNDARY, [0]), (MARGINS, margin_levels(problem))]:
         for level in levels:
             line(
                 level,
@@ -144,4 +180,5 @@ def draw_score_levels(ax: Axes, *, upright: bool) -> None:
                 color=stroke.colour,
                 zorder=_OVER_THE_POINTS,
             )
-        stroke.draw(ax, [], [])
+        if levels:
+            stroke.draw(ax, [], [])
