@@ -6,6 +6,7 @@ import re
 import textwrap
 import tomllib
 from collections.abc import Iterator
+from copy import copy
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -27,6 +28,8 @@ The modules after `svmref.claims` hold the code of the [claims](claims.md).
 """
 _WIDTH = 88
 _CALLED = ("__call__",)
+# Members by which a base class serves the rest of svmref. They are no promise to users.
+_INTERNAL = {"Formulation": ("program", "alpha_from", "unit", "model_bounds")}
 
 Definition = ast.FunctionDef | ast.ClassDef
 
@@ -57,6 +60,8 @@ def _entries(subject: object, shown: set[object]) -> Iterator[str]:
     file = Path(inspect.getfile(home))
     node = _definitions(file)[subject.__name__]
     link = "../reference/" + "/".join(file.parts[-len(home.__name__.split(".")) :])
+    if inspect.isclass(subject):
+        node = _with_inherited(subject, shown)
     yield f"### [`{node.name}`]({link})\n"
     if signature := _signature(node):
         yield f"```pyi\n{signature}\n```\n"
@@ -69,6 +74,26 @@ def _entries(subject: object, shown: set[object]) -> Iterator[str]:
             if inspect.isclass(result) and _is_ours(result) and result not in shown:
                 shown.add(result)
                 yield from _entries(result, shown)
+
+
+def _with_inherited(subject: type, shown: set[object]) -> ast.ClassDef:
+    """The class, with the members of each base that has no entry of its own."""
+    hidden = [base for base in subject.__mro__[1:] if _is_ours(base) and base not in shown]
+    nodes = [_definitions(Path(inspect.getfile(cls)))[cls.__name__] for cls in (subject, *hidden)]
+    node = copy(nodes[0])
+    assert isinstance(node, ast.ClassDef)
+    own = set(map(_member_name, node.body)) | {""}
+    inherited = [m for base in nodes[1:] for m in base.body if _member_name(m) not in own]
+    internal = [name for base in hidden for name in _INTERNAL.get(base.__name__, ())]
+    members = (m for m in [*inherited, *node.body[1:]] if _member_name(m) not in internal)
+    node.body = [node.body[0], *members]
+    return node
+
+
+def _member_name(member: ast.stmt) -> str:
+    if isinstance(member, ast.AnnAssign):
+        return ast.unparse(member.target)
+    return member.name if isinstance(member, ast.FunctionDef) else ""
 
 
 def _is_ours(subject: type) -> bool:

@@ -9,7 +9,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
-from svmref import Candidate, Problem, plots, solve
+from svmref import Candidate, NuRegression, OneClass, Problem, Regression, plots, solve
 from svmref.kernels import Gaussian, Linear, Polynomial
 from svmref.plots.style import BLUE, ORANGE, RED, SHADE, Stroke, draw_classes, finish
 from svmref.theory.bounds import margin_sample_size, vc_sample_size
@@ -47,6 +47,26 @@ def other_dimensions(figure: Figure) -> None:
     x, y = [-3, -2.2, -1.5, -0.8, -0.1, 0.5, 0.9, 1.2, 2, 3], [-1, -1, -1, 1, 1, 1, -1, 1, -1, -1]
     plots.plot_optimum(left, Problem(np.c_[x], y, kernel=Gaussian(0.5), C=5))
     plots.plot_optimum(right, Problem(*clouds(40, 5, 2.5, seed=1)))
+
+
+def tube(figure: Figure) -> None:
+    left, right = figure.subplots(1, 2)
+    generator = np.random.default_rng(5)
+    x = np.linspace(0, 6, 30).round(2)
+    y = (np.sin(x) + 0.2 * generator.normal(size=30)).round(2)
+    plots.plot_optimum(left, Regression(np.c_[x], y, kernel=Gaussian(0.5), epsilon=0.2))
+    X = generator.normal(size=(40, 4)).round(2)
+    y = (X @ [1, -0.5, 0.5, 0] + 0.4 * generator.normal(size=40)).round(2)
+    plots.plot_optimum(right, NuRegression(X, y, nu=0.3))
+    left.set_title("Regression on one feature", fontsize="medium")
+    right.set_title("ν-regression on four features, ν = 0.3", fontsize="medium")
+
+
+def one_class(figure: Figure) -> None:
+    X, _ = clouds(60, 2, 6, seed=2)
+    for ax, nu in zip(figure.subplots(1, 2), (0.1, 0.5), strict=True):
+        plots.plot_optimum(ax, OneClass(X, kernel=Gaussian(0.15), nu=nu))
+        ax.set_title(f"One class, ν = {nu}", fontsize="medium")
 
 
 def perceptron(figure: Figure) -> None:
@@ -134,6 +154,8 @@ FIGURES: dict[str, Callable[[Figure], None]] = {
         margins,
         support_vectors,
         other_dimensions,
+        tube,
+        one_class,
         perceptron,
         xor,
         failure,

@@ -9,7 +9,18 @@ from matplotlib.contour import ContourSet
 from matplotlib.figure import Figure
 from scipy import sparse
 
-from svmref import Candidate, InputError, NotSeparable, Problem, plots, solve
+from svmref import (
+    Candidate,
+    InputError,
+    NotSeparable,
+    NuClassification,
+    NuRegression,
+    OneClass,
+    Problem,
+    Regression,
+    plots,
+    solve,
+)
 from svmref.conformance import PerceptronTask
 from svmref.conformance.cases.files import save_task
 from svmref.kernels import Gaussian, Polynomial, Precomputed, Substrings
@@ -214,3 +225,41 @@ def test_a_saved_perceptron_task_is_refused(ax, tmp_path):
     path = save_task(PerceptronTask(np.eye(2), np.array([1, -1]), 1), tmp_path, prefix="p")
     with pytest.raises(InputError, match="PerceptronTask"):
         plots.plot_failure(ax, path, Candidate(w=[1, 1], b=0))
+
+
+@pytest.mark.parametrize(
+    "problem",
+    [
+        Regression([[0], [1], [2]], [0, 1, 2], epsilon=0.5),
+        NuRegression([[0], [2]], [0, 2], nu=0.25),
+    ],
+    ids=["given", "found"],
+)
+def test_the_tube_lies_epsilon_above_and_below_f(ax, problem):
+    plots.plot_optimum(ax, problem)  # f(x) = x/2 + 1/2
+    x, f = line(ax, "f(x)").T
+    assert f == pytest.approx(x / 2 + 0.5)
+    edges = [drawn.get_ydata() for drawn in ax.lines if drawn.get_linestyle() == "--"]
+    assert np.array(edges) == pytest.approx(np.array([f - 0.5, f + 0.5]))
+    assert marks(ax, "free support").tolist() == [[0, 0], [2, 2]]
+    assert "tube, ε = 0.5" in legend(ax)
+
+
+def test_with_more_features_the_targets_stand_against_the_predictions(ax):
+    plots.plot_optimum(ax, Regression([[0, 0], [2, 0]], [0, 2], C=0.1, epsilon=0))
+    assert marks(ax, "rows") == pytest.approx(np.array([[0.8, 0], [1.2, 2]]))
+    assert marks(ax, "bounded support") == pytest.approx(marks(ax, "rows"))
+
+
+def test_one_class_has_a_boundary_and_no_margins(ax):
+    plots.plot_optimum(ax, OneClass([[2, 0], [0, 2], [3, 3]], nu=Fraction(1, 3)))
+    [boundary] = curves(ax)
+    assert boundary.sum(axis=1) == pytest.approx(2)
+    assert not any("margins" in entry for entry in legend(ax))
+
+
+def test_nu_classification_is_drawn_divided_by_its_margin(ax):
+    plots.plot_optimum(ax, NuClassification([[-2], [2]], ["a", "b"], kernel=Polynomial(1)))
+    x, f = line(ax, "f(x)").T
+    assert f == pytest.approx(x / 2)
+    assert "y = +1 (b)" in legend(ax)

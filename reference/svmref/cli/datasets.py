@@ -88,7 +88,7 @@ def two_classes(dataset: Dataset, chosen: str | None) -> tuple[Any, Any]:
             raise InputError(f"--classes takes two different labels, not {quoted(chosen)}")
     if len(classes) > 2:
         first, second = map(label_name, classes[:2])
-        where = f" in {dataset.label_column}" if dataset.label_column else ""
+        where = f" in {dataset.label_column.rpartition(', ')[0]}" if dataset.label_column else ""
         raise InputError(
             f"an SVM separates two classes, but there are {len(classes):,} labels{where}: "
             f"{_listed(dataset)}. Keep two with --classes {first},{second}, or set one against "

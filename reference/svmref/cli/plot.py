@@ -68,6 +68,7 @@ def command(
     from svmref.plots.svm import plot_optimum
     from svmref.plots.views import view_text
 
+    problem: Formulation
     if data is not None and data.suffix.lower() == ".json":
         if (stating, reading) != (ProblemOptions(), DataOptions()):
             raise InputError("a saved case holds its whole problem; drop the options that pose one")

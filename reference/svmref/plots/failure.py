@@ -22,6 +22,7 @@ from svmref.oracle.solve import solve
 from svmref.plots import views
 from svmref.plots.style import RED, Stroke, draw_classes, draw_rings, finish
 from svmref.problems.candidate import Candidate
+from svmref.problems.formulation import Formulation
 from svmref.problems.problem import Problem, require_problem
 
 _CERTIFIED = Stroke("certified")
@@ -68,11 +69,11 @@ def plot_failure(
     return verdict
 
 
-def saved_problem(path: str | os.PathLike[str]) -> Problem:
+def saved_problem(path: str | os.PathLike[str]) -> Formulation:
     """The SVM problem in a case file."""
     task = read_task(path)
-    if not isinstance(task, Problem):
-        raise InputError(f"{path} holds a {type(task).__name__}; only a two-class SVM is drawn")
+    if not isinstance(task, Formulation):
+        raise InputError(f"{path} holds a {type(task).__name__}; only a single SVM is drawn")
     return task
 
 

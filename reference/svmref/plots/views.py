@@ -52,7 +52,8 @@ def margin_levels(problem: Formulation) -> list[float]:
 def view_text(problem: Formulation) -> str:
     """What the picture of the problem shows."""
     if has_targets(problem):
-        return f"the targets against {'the one feature' if drawn_features(problem) else 'the predictions'}"
+        across = "the one feature" if drawn_features(problem) else "the predictions"
+        return f"the targets against {across}"
     return (
         "each row at its score, as there is no plane to draw",
         "the one feature against the score",
@@ -171,7 +172,7 @@ class Plane:
 def draw_score_levels(ax: Axes, problem: Formulation, *, upright: bool) -> None:
     """The boundary and the margins, where one of the axes is the score itself."""
     line = ax.axvline if upright else ax.axhline
-    for stroke, levels in [(BOUNDARY, [0]), (MARGINS, margin_levels(problem))]:
+    for stroke, levels in ((BOUNDARY, [0.0]), (MARGINS, margin_levels(problem))):
         for level in levels:
             line(
                 level,
