@@ -11,7 +11,10 @@ from svmref import (
     Candidate,
     InputError,
     InvalidCertificate,
+    NuClassification,
+    OneClass,
     Problem,
+    Regression,
     Undecided,
     check,
     check_psd,
@@ -70,6 +73,15 @@ def test_large_rows_may_need_more_than_the_limit_of_small_ones():
     X = sample(60, 2)
     X[:20] *= 300
     assert verify_certificate(solve(posed(gram(X))).certificate).shift > 1e-10
+
+
+def test_a_shift_is_measured_in_the_units_of_each_formulation():
+    X = sample(40, 2)
+    K, kernel = gram(X), Precomputed()
+    assert solve(Regression(K * 1e12, X[:, 0] * 1e6, kernel=kernel)).shift > 0.01
+    assert float(solve(OneClass(K, kernel=kernel)).objective) == pytest.approx(0, abs=1e-9)
+    with pytest.raises(Undecided, match="rounding in the Gram matrix"):  # its margin is all shift
+        solve(NuClassification(K, posed(K).y, kernel=kernel, nu=0.1))
 
 
 def test_a_shift_that_moves_the_scores_leaves_the_answer_undecided():

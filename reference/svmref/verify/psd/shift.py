@@ -82,11 +82,16 @@ def repair_effect(program: Program, alpha: Array) -> float:
 
 
 def _margin_unit(program: Program, points: GramRows, alpha: Array) -> float:
-    """Half the spread of the wanted scores: 1 for two classes. Without one, ‖w‖²/Σα."""
+    """Half the spread of the wanted scores: 1 for two classes. Without one, ‖w‖²/Σα.
+
+    The scores of ν-classification are divided by about that. Others count absolutely near w = 0.
+    """
     if spread := np.ptp(program.signs * float_array(program.targets)):
         return float(spread / 2)
     c = np.bincount(program.rows, program.signs * float_array(alpha))
-    return float(c @ _as_given(program, points) @ c / np.abs(c).sum())
+    mean_margin = float(c @ _as_given(program, points) @ c / np.abs(c).sum())
+    is_divided = len(program.totals) == 2 and not program.targets.any()
+    return mean_margin if is_divided else max(mean_margin, 1)
 
 
 def _as_given(program: Program, points: GramRows) -> Array:
