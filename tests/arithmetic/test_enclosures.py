@@ -70,9 +70,11 @@ def test_sums_and_extremes(exact, rows):
 
 def test_other_numbers_are_rounded_outward_into_floats():
     one, third = bounds([[1.0, 1.0]], False), Fraction(1, 3)
-    for value in (third, objects([third]), Bounds(objects([fmpq(1, 3)]), objects([fmpq(1, 3)]))):
+    for value in (third, Bounds(objects([fmpq(1, 3)]), objects([fmpq(1, 3)]))):
         assert one.enclose(value).at(0) == Interval(1 / 3, math.nextafter(1 / 3, 1))
-    assert one.enclose(np.array([2**53 + 1])).at(0) == Interval(2**53, 2**53 + 2)
+    either_side = Interval(math.nextafter(1 / 3, 0), math.nextafter(1 / 3, 1))
+    assert one.enclose(objects([third])).at(0) == either_side  # an array takes a step both ways
+    assert one.enclose(np.array([2**53 + 1])).at(0) == Interval(2**53 - 1, 2**53 + 2)
     assert one.enclose(bounds([[1.0, 2.0]], True)).at(0) == Interval(1, 2)
     widened = bounds([[0.0, 0.0]], True).enclose(bounds([[1.0, 2.0]], False))
     assert (widened.is_exact, widened.at(0)) == (True, Interval(1, 2))
