@@ -49,9 +49,10 @@ class Mutant:
     after: str = ""
 
 
-def mutants(path: Path, operators: Sequence[str]) -> Iterator[Mutant]:
-    """Every place where an operator applies, except type annotations and stars that unpack
-    or mark keywords."""
+def mutants(target: str, operators: Sequence[str]) -> Iterator[Mutant]:
+    """Every place in `file` or `file::function` where an operator applies, except type
+    annotations and stars that unpack or mark keywords."""
+    path, function = _file_and_function(target)
     source = path.read_text(encoding="utf-8")
     nodes, types = list(ast_nodes(get_ast(source))), _annotations(source)
     found = []
@@ -62,7 +63,23 @@ def mutants(path: Path, operators: Sequence[str]) -> Iterator[Mutant]:
             is_star = node == "*" and node.parent.type != "term"
             if not is_star and not any(first <= start < last for first, last in types):
                 found.append(Mutant(path.as_posix(), start[0], name, occurrence))
-    yield from sorted(found, key=lambda mutant: mutant.line)
+    lines = _lines_of(source, function)
+    yield from sorted((m for m in found if m.line in lines), key=lambda mutant: mutant.line)
+
+
+def _file_and_function(target: str) -> tuple[Path, str]:
+    file, _, function = target.partition("::")
+    return Path(file), function
+
+
+def _lines_of(source: str, function: str) -> range:
+    """The lines of the named function; with no name, all of them."""
+    if not function:
+        return range(1, source.count("\n") + 2)
+    for node in ast.parse(source).body:
+        if isinstance(node, ast.FunctionDef) and node.name == function and node.end_lineno:
+            return range(node.lineno, node.end_lineno + 1)
+    sys.exit(f"no function is called {function}")
 
 
 def _annotations(source: str) -> list[tuple[tuple[int, int], tuple[int, int]]]:
@@ -115,11 +132,12 @@ def run_tests(tests: Sequence[str], killers: Sequence[str], seconds: int) -> tup
 
 
 def try_file(
-    path: Path, tests: Sequence[str], operators: Sequence[str], earlier: dict[str, Any] | None
+    target: str, tests: Sequence[str], operators: Sequence[str], earlier: dict[str, Any] | None
 ) -> dict[str, Any]:
-    """Run each mutant of one file, or only the survivors of an `earlier` run on this source."""
+    """Run each mutant of one target, or only the survivors of an `earlier` run on this source."""
+    path, _ = _file_and_function(target)
     source = path.read_text(encoding="utf-8")
-    candidates = list(mutants(path, operators))
+    candidates = list(mutants(target, operators))
     total, stopped = len(candidates), 0
     if earlier is not None and earlier["source"] == source:
         candidates, stopped = [Mutant(**m) for m in earlier["survivors"]], earlier["stopped"]
@@ -140,7 +158,7 @@ def try_file(
         else:
             killers.append(outcome)
     _rewrite(path, source)
-    print(f"{path}: {total - len(survivors)} of {total} killed", flush=True)
+    print(f"{target}: {total - len(survivors)} of {total} killed", flush=True)
     return {"source": source, "mutants": total, "stopped": stopped, "survivors": survivors}
 
 
@@ -183,7 +201,9 @@ def main() -> int:
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
     parser.add_argument("groups", nargs="*", help=f"any of: {', '.join(config['groups'])}")
-    parser.add_argument("--paths", nargs="+", help="files or folders, from the project's root")
+    parser.add_argument(
+        "--paths", nargs="+", help="folders, files or FILE::FUNCTION, from the project's root"
+    )
     parser.add_argument("--tests", nargs="+", help="the tests to run on them")
     parser.add_argument("--resume", type=Path, help="keep results here; rerun only the survivors")
     options = parser.parse_args()
@@ -198,9 +218,9 @@ def main() -> int:
     enough = True
     with scratch_copy(config["preload"]):
         for name, targets in groups.items():
-            files = {str(f): tests for where, tests in targets.items() for f in _sources(where)}
+            files = {f: tests for where, tests in targets.items() for f in _sources(where)}
             for file, tests in files.items():
-                results[file] = try_file(Path(file), tests, config["operators"], results.get(file))
+                results[file] = try_file(file, tests, config["operators"], results.get(file))
                 if store:
                     store.write_text(json.dumps(results))
             total = sum(results[file]["mutants"] for file in files)
@@ -212,14 +232,14 @@ def main() -> int:
     return int(not enough)
 
 
-def _sources(where: str) -> list[Path]:
-    """The Python files of a file or folder inside the scratch copy."""
-    path = Path(where)
+def _sources(where: str) -> list[str]:
+    """The Python files of a folder inside the scratch copy, or the one file or function."""
+    path, _ = _file_and_function(where)
     if not path.exists() or not path.resolve().is_relative_to(Path.cwd().resolve()):
         sys.exit(
             f"{where}: give an existing path from the project's root, such as reference/svmref"
         )
-    return sorted(path.rglob("*.py")) if path.is_dir() else [path]
+    return sorted(map(str, path.rglob("*.py"))) if path.is_dir() else [where]
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """Every kind of kernel input as a table of numbers, from which the features are then built."""
 
+import sys
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
@@ -9,7 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from svmref.arithmetic.rationals import Array, fraction_array, objects
+from svmref.arithmetic.elimination import Factorisation, eliminate
+from svmref.arithmetic.rationals import Array, fraction_array
 from svmref.arithmetic.tables import dense
 from svmref.errors import InputError
 from svmref.kernels.discrete import Substrings
@@ -92,24 +94,22 @@ def _substring_kernels(kernel: Kernel) -> set[Substrings]:
 
 
 def _directions(kernel: Kernel, gram: GramRows) -> Inputs:
-    """Gram–Schmidt on the training points, so that K = Σ_k (K·v_k)(K·v_k)ᵀ/(v_kᵀ·K·v_k)."""
+    """From K = L·diag(d)·Lᵀ. A point's row of kernel values is L·z; its features are z, over d."""
     n = len(gram.matrix)
     if n > MAX_GRAM_ROWS:
         raise InputError(f"the matrix has {n:,} rows; a feature map's limit is {MAX_GRAM_ROWS}")
-    rest, basis = fraction_array(gram.matrix), fraction_array(np.eye(n))
-    directions, weights = [], []
-    for k in range(n):
-        if rest[k, k] > 0:
-            directions.append(basis[k])
-            weights.append(1 / rest[k, k])
-            shares = rest[k] / rest[k, k]
-            rest, basis = rest - np.outer(shares, rest[k]), basis - np.outer(shares, basis[k])
-    if (rest != 0).any():
+    factors = eliminate(gram.matrix, Fraction(0), budget=sys.maxsize)  # the rows are few
+    if not isinstance(factors, Factorisation) or (gram.matrix != gram.matrix.T).any():
         raise InputError("the matrix is not exactly symmetric and PSD, so it has no feature map")
-    V = objects((entry for v in directions for entry in v), (len(weights), n))
+    L = factors.L
+    ending_at = {np.flatnonzero(row)[-1]: i for i, row in enumerate(L) if row.any()}
 
     def table(X: Any) -> Array:
         rows: Any = as_points(kernel, X, like=gram)
-        return np.asarray(fraction_array(rows.matrix) @ V.T)
+        values = fraction_array(rows.matrix)
+        z = np.zeros((len(values), factors.rank), dtype=object)
+        for k, i in sorted(ending_at.items()):  # these rows of L are triangular
+            z[:, k] = (values[:, i] - z[:, :k] @ L[i, :k]) / L[i, k]
+        return z
 
-    return Inputs(len(weights), table, weights=tuple(weights))
+    return Inputs(factors.rank, table, weights=tuple(1 / d for d in factors.d))

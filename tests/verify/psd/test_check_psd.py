@@ -10,9 +10,9 @@ from hypothesis.extra.numpy import arrays
 from scipy import sparse
 
 from svmref import InputError, check_psd
+from svmref.arithmetic.elimination import eliminate
 from svmref.arithmetic.rationals import fraction_array, rational
 from svmref.kernels import Gaussian, Kernel, Linear, Polynomial, Precomputed, Substrings
-from svmref.verify.psd.elimination import eliminate
 from svmref.verify.psd.gram_input import read_matrix
 from svmref.verify.psd.rank import verified_singular
 

@@ -6,12 +6,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from svmref import InputError
+from svmref.arithmetic.elimination import Factorisation, eliminate
 from svmref.arithmetic.float_balls import FloatBalls
 from svmref.arithmetic.rationals import fraction_array
 from svmref.kernels import Gaussian, Linear, Polynomial
 from svmref.verify.psd.cholesky import residual_is_dominant, verified_cholesky
 from svmref.verify.psd.choose_shift import choose_shift
-from svmref.verify.psd.elimination import Factorisation, eliminate
 from svmref.verify.psd.limits import row_limits
 from svmref.verify.psd.proof import psd_proof
 from svmref.verify.psd.rank import verified_singular

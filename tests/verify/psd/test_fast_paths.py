@@ -9,12 +9,12 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from svmref import check_psd
+from svmref.arithmetic.elimination import Factorisation, eliminate
 from svmref.arithmetic.float_balls import sliced_product
 from svmref.arithmetic.rationals import fraction_array, scaled_integers
 from svmref.kernels import Gaussian
 from svmref.verify.psd.cholesky import verified_cholesky
 from svmref.verify.psd.deflation import verified_by_deflation
-from svmref.verify.psd.elimination import Factorisation, eliminate
 from svmref.verify.psd.proof import psd_proof
 from svmref.verify.psd.rank import verified_singular
 from svmref.verify.psd.textbook import symmetric_elimination

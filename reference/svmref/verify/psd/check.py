@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from svmref.arithmetic.elimination import Factorisation
 from svmref.arithmetic.precision import DOUBLE
 from svmref.arithmetic.rationals import Array, objects
 from svmref.arithmetic.rounding import TINY, UNIT
@@ -16,7 +17,6 @@ from svmref.kernels import Kernel, Precomputed
 from svmref.kernels.custom import require_kernel
 from svmref.kernels.points import as_points, count
 from svmref.verify.psd.diagnosis import diagnose
-from svmref.verify.psd.elimination import Factorisation
 from svmref.verify.psd.gram_input import read_matrix, require_order_within_limit, tabulate
 from svmref.verify.psd.kernel_values import scaled_gram, values_as_written
 from svmref.verify.psd.result import PsdResult as PsdResult

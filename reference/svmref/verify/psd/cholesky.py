@@ -9,10 +9,10 @@ import numpy as np
 from scipy.linalg import lapack
 
 from svmref.arithmetic.deadline import require_time
+from svmref.arithmetic.elimination import Shift
 from svmref.arithmetic.float_balls import FloatBalls, accurate_product
 from svmref.arithmetic.rationals import Array, float_array, fraction_array
 from svmref.arithmetic.rounding import UNIT, Floats, require_ieee_arithmetic, upper
-from svmref.verify.psd.elimination import Shift
 
 _ROWS_PER_BLOCK = 512
 

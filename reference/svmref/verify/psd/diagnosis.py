@@ -5,8 +5,8 @@ from fractions import Fraction
 
 import numpy as np
 
+from svmref.arithmetic.elimination import Factorisation, Shift, Vector, eliminate
 from svmref.arithmetic.rationals import Array, fraction_array
-from svmref.verify.psd.elimination import Factorisation, Shift, Vector, eliminate
 from svmref.verify.psd.limits import row_limits, worst_asymmetry
 from svmref.verify.psd.proof import psd_proof
 from svmref.verify.psd.result import PsdResult

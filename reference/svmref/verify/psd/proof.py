@@ -4,10 +4,10 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
+from svmref.arithmetic.elimination import Factorisation, Shift, eliminate
 from svmref.arithmetic.rationals import Array
 from svmref.verify.psd.cholesky import verified_cholesky
 from svmref.verify.psd.deflation import verified_by_deflation
-from svmref.verify.psd.elimination import Factorisation, Shift, eliminate
 from svmref.verify.psd.rank import verified_singular
 
 Proof: TypeAlias = Literal["cholesky", "rank", "deflation", "elimination"]

@@ -5,7 +5,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Literal
 
-from svmref.verify.psd.elimination import Factorisation, Vector
+from svmref.arithmetic.elimination import Factorisation, Vector
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -4,8 +4,8 @@ from fractions import Fraction
 
 import numpy as np
 
+from svmref.arithmetic.elimination import Factorisation, Vector
 from svmref.arithmetic.rationals import Array, fraction_array
-from svmref.verify.psd.elimination import Factorisation, Vector
 
 
 def symmetric_elimination(K: Array) -> Factorisation | Vector:

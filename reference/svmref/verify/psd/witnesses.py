@@ -6,11 +6,11 @@ from fractions import Fraction
 import numpy as np
 from scipy import linalg
 
+from svmref.arithmetic.elimination import Shift, Vector, eliminate
 from svmref.arithmetic.rationals import Array, float_array, fraction_array, objects, scaled_integers
 from svmref.arithmetic.rounding import Floats
 from svmref.verify.psd.cholesky import balanced, pivot_order
 from svmref.verify.psd.deflation import CLEAR_PIVOT, deflate
-from svmref.verify.psd.elimination import Shift, Vector, eliminate
 from svmref.verify.psd.proof import essential_rows
 
 _LEAST_BLOCK = 48

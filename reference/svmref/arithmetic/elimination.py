@@ -1,4 +1,4 @@
-"""The symmetric elimination of textbook.py, made fast and given a budget."""
+"""The symmetric elimination of verify/psd/textbook.py, made fast and given a budget."""
 
 from dataclasses import dataclass
 from fractions import Fraction
