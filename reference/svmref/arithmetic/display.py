@@ -32,10 +32,10 @@ class ReadableFraction(Fraction):
 
 
 def brief_repr(result: Any) -> str:
-    """The repr of a dataclass, with long collections cut and long fractions as decimals."""
-    shown = (field.name for field in dataclasses.fields(result) if field.repr)
-    fields = ", ".join(f"{name}={brief(getattr(result, name))}" for name in shown)
-    return f"{type(result).__name__}({fields})"
+    """The repr of a dataclass: long collections cut, long fractions as decimals, None left out."""
+    fields = {f.name: getattr(result, f.name) for f in dataclasses.fields(result) if f.repr}
+    shown = (f"{name}={brief(value)}" for name, value in fields.items() if value is not None)
+    return f"{type(result).__name__}({', '.join(shown)})"
 
 
 def brief(value: Any) -> str:

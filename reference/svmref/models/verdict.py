@@ -1,7 +1,7 @@
 """The verdict on a whole model."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 
 from svmref.judge.verdict import Verdict
 
@@ -18,8 +18,8 @@ class ModelVerdict(Verdict):
         voting: whether the predictions follow from the machines' scores; None if not examined.
     """
 
-    machines: Mapping[str, Verdict]
-    voting: Verdict | None
+    machines: Mapping[str, Verdict] = field(repr=False)
+    voting: Verdict | None = field(repr=False)
 
     def __str__(self) -> str:
         if len(self.machines) == 1 and (self.voting is None or self.voting):

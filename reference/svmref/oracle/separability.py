@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from svmref.arithmetic.balls import BALLS, FLOATS, Arithmetic
+from svmref.arithmetic.display import brief_repr
 from svmref.arithmetic.rationals import Array, float_array, fmpq_array, fraction_array, rational
 from svmref.errors import InputError, InvalidCertificate, NotSeparable
 from svmref.kernels import Kernel, Linear
@@ -42,6 +43,8 @@ class Separability:
     coefficients: Array | None = None
     b: Fraction | None = None
     certificate: OverlapCertificate | None = None
+
+    __repr__ = brief_repr
 
     def __bool__(self) -> bool:
         return self.separable

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from svmref.arithmetic.display import brief_repr
 from svmref.errors import InputError
 
 
@@ -29,6 +30,8 @@ class Candidate:
     decision: Callable[[Any], Any] | None = None
     support_vectors: Any = None
     dual_coef: Any = None
+
+    __repr__ = brief_repr
 
     def __post_init__(self) -> None:
         if (self.support_vectors is None) != (self.dual_coef is None):

@@ -48,6 +48,9 @@ class OptimumCertificate:
             raise InputError("only a certificate for the linear kernel can carry w")
         vars(self).update(w=_sized(self.w, "w", self.problem.X.shape[1], "columns"))
 
+    def __repr__(self) -> str:
+        return f"<OptimumCertificate: {self.problem.n} rows, objective {self.objective}>"
+
 
 @dataclass(frozen=True, eq=False)
 class OverlapCertificate:
@@ -63,6 +66,9 @@ class OverlapCertificate:
     def __post_init__(self) -> None:
         require_problem(self.problem)
         vars(self).update(weights=_sized(self.weights, "weights", self.problem.n, "rows"))
+
+    def __repr__(self) -> str:
+        return f"<OverlapCertificate: {(self.weights > 0).sum()} of {self.problem.n} rows overlap>"
 
 
 Certificate: TypeAlias = OptimumCertificate | OverlapCertificate

@@ -18,7 +18,7 @@ MAX_ROWS = 10_000
 """The dense QP needs n² memory and n³ time."""
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class QPSolution(Candidate):
     """cvxopt's α and b, with the slack ξ of each row and its own objective. Not certified."""
 

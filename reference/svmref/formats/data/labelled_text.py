@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from svmref.arithmetic.display import brief_repr
 from svmref.errors import InputError
 from svmref.formats.data.labels import LABEL_NAMES, merge_spellings
 from svmref.formats.text import FilePath, Line, filled_lines, quoted, read_text, reading
@@ -17,6 +18,8 @@ class LabelledText:
 
     texts: tuple[str, ...]
     labels: tuple[str, ...]
+
+    __repr__ = brief_repr
 
 
 def read_labelled_text(path: FilePath, *, encoding: str | None = None) -> LabelledText:
