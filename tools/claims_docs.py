@@ -1,30 +1,64 @@
-"""Update docs/claims.md and docs/errata.md from the ledger: python tools/claims_docs.py"""
+"""Update the pages that show the ledger: python tools/claims_docs.py
+
+They are docs/claims.md, docs/errata.md and the table of theorems in proofs/README.md.
+"""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 from pathlib import Path
 
 from svmref.claims import Entry, claims, errata
 
-DOCS = Path(__file__).resolve().parent.parent / "docs"
+ROOT = Path(__file__).resolve().parent.parent
+PAGES = "docs/claims.md", "docs/errata.md", "proofs/README.md"
 REGION = re.compile(r"(<!-- tools/claims_docs.py writes the (\w+) -->).*?(<!-- end -->)", re.DOTALL)
 
 
 def pages() -> dict[Path, str]:
     """Each page as it should be: its own prose, with the marked regions filled in."""
-    regions = {"table": [_table()], "claims": _sections(claims()), "errata": _sections(errata())}
+    regions = {
+        "table": [_tally(), _table()],
+        "theorems": [_theorems()],
+        "claims": _sections(claims()),
+        "errata": _sections(errata()),
+    }
 
     def filled(region: re.Match[str]) -> str:
         return "\n\n".join([region[1], *regions[region[2]], region[3]])
 
-    paths = DOCS / "claims.md", DOCS / "errata.md"
+    paths = [ROOT / page for page in PAGES]
     return {path: REGION.sub(filled, path.read_text(encoding="utf-8")) for path in paths}
 
 
+def _tally() -> str:
+    whole = sum("proved" in entry.standing for entry in claims())
+    partly = sum("partly proved" in entry.standing for entry in claims())
+    return f"Of the {len(claims())} claims, {whole} are proved whole and {partly} in part."
+
+
 def _table() -> str:
-    rows = (f"| {_link(e.id)} | {_text(e.title)} | {', '.join(e.evidence)} |" for e in claims())
-    return "\n".join(["| Id | Claim | Evidence |", "|---|---|---|", *rows])
+    rows = (
+        f"| {_link(e.id)} | {_text(e.title)} | {', '.join(e.standing)} | {_text(e.unproved)} |"
+        for e in claims()
+    )
+    return "\n".join(["| Id | Claim | Evidence | Not proved |", "|---|---|---|---|", *rows])
+
+
+def _theorems() -> str:
+    rows = (
+        f"| {e.id}{' (in part)' if e.unproved else ''} | {'<br>'.join(_by_file(e))} "
+        f"| {_code(name.removeprefix('svmref.') for name in e.functions)} |"
+        for e in claims()
+        if e.proofs
+    )
+    return "\n".join(["| Claim | Theorems | Python |", "|---|---|---|", *rows])
+
+
+def _by_file(entry: Entry) -> Iterator[str]:
+    for file, proofs in groupby(entry.proofs, lambda proof: proof.file):
+        name = file.removeprefix("proofs/theories/")
+        yield f"[{name}](theories/{name}): {_code(proof.theorem for proof in proofs)}"
 
 
 def _sections(entries: tuple[Entry, ...]) -> Iterator[str]:
@@ -40,10 +74,12 @@ def _claim(entry: Entry) -> Iterator[str]:
     if entry.caveat:
         yield _text(entry.caveat)
     lines = [
-        "Code: " + ", ".join(f"`{name}`" for name in entry.functions),
+        f"Code: {_code(entry.functions)}",
         f"Property: `{entry.tests[0]}`",
         *_proofs(entry),
     ]
+    if entry.unproved:
+        lines.append(f"Not proved: {_text(entry.unproved)}")
     if entry.related:
         lines.append("Errata: " + ", ".join(map(_link, entry.related)))
     yield "\n".join(f"- {line}" for line in lines)
@@ -57,6 +93,10 @@ def _erratum(entry: Entry) -> Iterator[str]:
 
 def _proofs(entry: Entry) -> list[str]:
     return [f"Proved, as `{p.theorem}` in `{p.file}`: {_text(p.covers)}" for p in entry.proofs]
+
+
+def _code(names: Iterable[str]) -> str:
+    return ", ".join(f"`{name}`" for name in names)
 
 
 def _link(name: str) -> str:

@@ -1,34 +1,35 @@
-"""The README's table of claims, theorems and functions is current."""
+"""The README names only what exists. Its table of claims is generated, and tested elsewhere."""
 
-import json
 import re
 from pkgutil import resolve_name
 
 from proofs.bridge.programs import PROOFS
 
 README = (PROOFS / "README.md").read_text(encoding="utf-8")
-LEDGER = PROOFS.parent / "reference" / "svmref" / "claims" / "proved.json"
 
 
-def table():
-    """Claim, theorems and functions of each row."""
-    lines = README.split("| Claim | Theorems | Python |\n|---|---|---|\n")[1].splitlines()
-    cells = (line.strip("| ").split(" | ") for line in lines)
-    return [(claim, *(re.findall(r"`(.+?)`", cell) for cell in rest)) for claim, *rest in cells]
+def other_theorems():
+    """The cells of theorems and of functions, in the table that is written by hand."""
+    table = README.split("| Subject | Theorems | Python |\n|---|---|---|\n")[1].split("\n\n")[0]
+    return [line.strip("| ").split(" | ")[1:] for line in table.splitlines()]
 
 
-def test_it_lists_the_confirmed_theorems():
-    confirmed = json.loads(LEDGER.read_text(encoding="utf-8"))
-    listed = {claim: sorted(theorems) for claim, theorems, _ in table() if " " not in claim}
-    assert listed == {
-        claim: sorted(entry["theorem"] for entry in entries) for claim, entries in confirmed.items()
-    }
+def names(text):
+    return re.findall(r"`(.+?)`", text)
+
+
+def test_its_theorems_stand_in_their_files():
+    for theorems, _ in other_theorems():
+        for part in theorems.split("<br>"):
+            source = (PROOFS / re.search(r"\((.+?)\)", part)[1]).read_text(encoding="utf-8")
+            assert names(part)
+            assert set(names(part)) <= set(re.findall(r"Theorem (\w+)", source))
 
 
 def test_its_functions_exist():
-    for _, _, functions in table():
-        assert functions
-        assert all(callable(resolve_name(f"svmref.{name}")) for name in functions)
+    for _, functions in other_theorems():
+        assert names(functions)
+        assert all(callable(resolve_name(f"svmref.{name}")) for name in names(functions))
 
 
 def test_its_links_lead_somewhere():

@@ -62,6 +62,29 @@ def test_proved_comes_only_from_the_list_of_theorems():
     assert replace(find("luckiness"), proofs=proof).evidence == ("stand-in", "proved", "tested")
 
 
+def test_only_a_claim_with_theorems_is_partly_proved():
+    assert all(entry.proofs for entry in ENTRIES if entry.unproved)
+    whole = find("svm-dual")
+    part = replace(whole, unproved="The rest.")
+    assert whole.standing == ("proved", "certified", "tested")
+    assert part.standing == ("partly proved", "certified", "tested")
+    assert part.evidence == whole.evidence
+
+
+def test_the_command_names_the_part_that_is_not_proved(capsys):
+    missing = find("vc-sample-bound").unproved
+    assert run(["claims"]) == 0
+    listing = " ".join(capsys.readouterr().out.split())
+    assert re.search(rf"vc-sample-bound partly proved [^:]* Not proved: {missing}", listing)
+    assert "sauer-lemma proved" in listing
+    assert run(["claims", "vc-sample-bound"]) == 0
+    assert re.search(rf"not proved:? +{missing}", capsys.readouterr().out)
+    assert run(["claims", "vc-sample-bound", "--json"]) == 0
+    shown = json.loads(capsys.readouterr().out)
+    assert (shown["evidence"][0], shown["standing"][0]) == ("proved", "partly proved")
+    assert shown["unproved"] == missing
+
+
 def test_a_fact_can_fail():
     truth = [[b for b in (0, 1, 2) if Fact("x", 1, relation, b).holds] for relation in "=≠<≤>≥"]
     assert truth == [[1], [0, 2], [2], [1, 2], [0], [0, 1]]

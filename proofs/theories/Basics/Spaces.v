@@ -51,6 +51,10 @@ Definition score {V : Space} (w : V) (b : R) (x : V) : R := ⟨w, x⟩ + b.
 
 (** ** Bilinearity *)
 
+Lemma combination_ext {V : Space} {I} (l : list I) c c' (x : I -> V) :
+  (forall i, In i l -> c i = c' i) -> combination l c x = combination l c' x.
+Proof. induction l; simpl; intros H; [|rewrite H, IHl]; auto. Qed.
+
 Section Bilinearity.
   Context {V : Space}.
   Implicit Types u v w : V.

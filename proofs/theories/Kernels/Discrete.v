@@ -76,6 +76,12 @@ Section Matching.
   Qed.
 End Matching.
 
+(** All 2^n subsets of a set of n elements. *)
+Fixpoint subsets (a : list nat) : list (list nat) :=
+  match a with [] => [[]] | s :: rest => subsets rest ++ map (cons s) (subsets rest) end.
+
+Definition has (a : list nat) (s : nat) : bool := if in_dec Nat.eq_dec s a then true else false.
+
 (** All substrings of length k, overlapping ones included. A letter is its code point. *)
 Fixpoint substrings (k : nat) (text : list nat) : list (list nat) :=
   match text with
@@ -110,6 +116,37 @@ Qed.
 
 Example set_kernels_example : satisfiable (@set_kernels).
 Proof. trivial. Qed.
+
+(** For sets within a finite universe, |A ∩ B| has a feature for each element, "A has it", and
+    2^|A ∩ B| one for each subset, "A has all of it".
+
+    Proof idea: an element of both sets adds 1 to the first sum, and doubles the second.
+
+    @claim non-vector-kernels: The first has a feature for each element, and the second one for each
+    subset. *)
+Theorem set_features universe (A B : finite_set) :
+  NoDup universe -> incl (proj1_sig A) universe ->
+  let a := has (proj1_sig A) in
+  let b := has (proj1_sig B) in
+  INR (common A B) = ∑ s ∈ universe, indicator (a s) * indicator (b s) /\
+  2 ^ common A B = ∑ c ∈ subsets universe, indicator (forallb a c) * indicator (forallb b c).
+Proof.
+  intros Huniverse Hincl a b.
+  replace (common A B) with (length (filter (fun s => a s && b s) universe)).
+  - clearbody a b. clear. induction universe as [|s rest [IH IH']]; [simpl; lra|].
+    cbn [filter sum subsets]. rewrite sum_app, sum_map, <- IH. cbn [forallb].
+    destruct (a s), (b s); cbn [andb indicator length]; rewrite ?S_INR, <- ?IH';
+      rewrite ?sum_zero by (intros; ring); simpl; lra.
+  - apply Nat.le_antisymm; apply NoDup_incl_length; try apply NoDup_filter, proj2_sig;
+      auto using NoDup_filter; intros s; unfold intersection, a, b, has; rewrite !filter_In;
+      specialize (Hincl s); destruct (in_dec _ s (proj1_sig A)); simpl; intuition easy.
+Qed.
+
+Example set_features_example : satisfiable (@set_features).
+Proof.
+  exists (seq 0 2), (exist _ _ (seq_NoDup 2 0)), (exist _ _ (seq_NoDup 2 1)).
+  auto using seq_NoDup, incl_refl.
+Qed.
 
 (** The number of matching substrings is a kernel: it is the sum, over any list of strings that
     holds all of the first text's substrings, of the products of their counts.

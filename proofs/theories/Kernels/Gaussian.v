@@ -51,7 +51,7 @@ Qed.
     Proof idea: it is the exponential of the kernel 2g ⟨x, z⟩, rescaled by exp(-g ‖x‖²).
 
     @claim gaussian-kernel: exp(−g‖x−z‖²) is a kernel and its Gram matrices are PSD, in any
-    dimension. Strict definiteness and the truncation error are not proved. *)
+    dimension. *)
 Theorem gaussian_is_kernel (V : Space) g :
   0 <= g -> is_kernel (@gaussian V g) /\ grams_are_psd (@gaussian V g).
 Proof.

@@ -3,7 +3,7 @@
     A kernel is an inner product of features. Equivalently, all its Gram matrices are symmetric and
     positive semidefinite (PSD). *)
 
-From Svmref Require Export Spaces.
+From Svmref Require Export Spaces Analysis.
 
 (** ** Definitions *)
 
@@ -213,6 +213,29 @@ Proof.
     (fun i : bool => if i then 1 else -1).
   calculate.
 Qed.
+
+(** A symmetric matrix has one of the two certificates: it is ∑ d_k φ_k(i) φ_k(j) with d_k ≥ 0, or
+    some v has vᵀ G v < 0.
+
+    Proof idea: without such a v it is PSD, so it is a Gram matrix and [finite_form] applies.
+
+    @claim kernel-definition: Every symmetric matrix has that form or such a vector. *)
+Theorem form_or_negative_direction n G :
+  (forall i j, (i < n)%nat -> (j < n)%nat -> G i j = G j i) ->
+  (exists v, form (seq 0 n) G v v < 0) \/
+  exists terms, (forall t, In t terms -> 0 <= fst t) /\
+                forall i j, (i < n)%nat -> (j < n)%nat -> G i j = weighted_squares terms i j.
+Proof.
+  intros Hsym. destruct (truth_spec (exists v, form (seq 0 n) G v v < 0)) as [|Hnone]; [now left|].
+  destruct (psd_matrix_has_points n G) as (V & x & Hx).
+  { split; [intros i j Hi%in_range Hj%in_range; auto|]. intros v. apply Rnot_lt_le. eauto. }
+  destruct (finite_form (seq 0 n) _ (kernel_of_features x)) as (terms & _ & Hweights & H).
+  right. exists terms. split; [assumption|]. intros i j Hi Hj. rewrite Hx by assumption.
+  now apply H, in_range.
+Qed.
+
+Example form_or_negative_direction_example : satisfiable (@form_or_negative_direction).
+Proof. exists 2%nat, (fun i j => INR i + INR j). split; intros; [ring | trivial]. Qed.
 
 Lemma kernel_diagonal {X} (K : X -> X -> R) x : is_kernel K -> 0 <= K x x.
 Proof. intros (V & phi & H). rewrite H. apply inner_nonneg. Qed.

@@ -111,6 +111,21 @@ Qed.
 Example homogeneous_features_example : satisfiable (@homogeneous_features).
 Proof. now exists 2%nat, 2%nat. Qed.
 
+(** In the plane, ⟨x, z⟩² has the features (x₁², √2 x₁x₂, x₂²).
+
+    Proof idea: multiply out.
+
+    @claim polynomial-kernel: In the plane, (x₁², √2·x₁x₂, x₂²) is a feature map of ⟨x,z⟩². *)
+Theorem quadratic_features :
+  is_feature_map (V := Concat Line Plane) (fun x z : Plane => ⟨x, z⟩ ^ 2)
+    (fun x => (fst x ^ 2, (sqrt 2 * fst x * snd x, snd x ^ 2))).
+Proof.
+  intros [a b] [c d]. simpl. assert (H : sqrt 2 * sqrt 2 = 2) by (apply sqrt_sqrt; lra). ring [H].
+Qed.
+
+Example quadratic_features_example : satisfiable (@quadratic_features).
+Proof. trivial. Qed.
+
 Lemma inner_with_one n (x z : Rn n) : ⟨with_one x, with_one z⟩ = 1 + ⟨x, z⟩.
 Proof. cbn [inner Rn Coordinates]. rewrite sum_first. simpl. ring. Qed.
 

@@ -66,28 +66,38 @@ Proof.
   repeat split; (lra || constructor).
 Qed.
 
-(** The vector has length 1 or 0, and a word that is in every document weighs nothing.
+(** The vector has length 1, unless its numerators are 0. Then it stays 0.
 
-    Proof idea: log(N / N) = 0.
+    Proof idea: it is the numerators divided by their length.
 
-    @claim tf-idf: The vector has norm 1 or is zero, and a word in every training document weighs 0.
-    The accuracy of a classifier on such vectors is empirical. *)
-Theorem tf_idf_weights corpus base x t :
-  corpus <> [] -> (forall d, In d corpus -> In t d) ->
-  ‖tf_idf base corpus x‖² = indicator (negb (at_most (norm (numerators base corpus x)) 0)) /\
-  tf_idf base corpus x t = 0.
+    @claim tf-idf: Every document's vector has norm 1, or is zero because its numerators are. *)
+Theorem tf_idf_weights corpus base x :
+  ‖tf_idf base corpus x‖² = indicator (negb (at_most (norm (numerators base corpus x)) 0)).
 Proof.
-  intros Hcorpus Heverywhere. unfold tf_idf, normalise. split.
-  - expand. rewrite <- norm_squared. destruct (at_most_spec (norm (numerators base corpus x)) 0);
-      cbn [negb indicator]; field; lra.
-  - apply Rmult_eq_0_compat_l. unfold numerators. replace (containing corpus t) with corpus.
-    + replace (size corpus / size corpus) with 1; [rewrite ln_1; lra|]. field.
-      apply not_0_INR. now destruct corpus.
-    + clear Hcorpus. induction corpus as [|d rest IH]; simpl in *; [reflexivity|].
-      destruct (in_dec Nat.eq_dec t d) as [|[]]; [f_equal|]; auto.
+  unfold tf_idf, normalise. expand. rewrite <- norm_squared.
+  destruct (at_most_spec (norm (numerators base corpus x)) 0); cbn [negb indicator]; field; lra.
 Qed.
 
 Example tf_idf_weights_example : satisfiable (@tf_idf_weights).
+Proof. now exists [[0]; [1]]%nat, 2, [0; 1]%nat. Qed.
+
+(** A word that is in every document weighs nothing.
+
+    Proof idea: log(N / N) = 0.
+
+    @claim tf-idf: A word in every training document weighs 0. *)
+Theorem ubiquitous_word_weighs_nothing corpus base x t :
+  corpus <> [] -> (forall d, In d corpus -> In t d) -> tf_idf base corpus x t = 0.
+Proof.
+  intros Hcorpus Heverywhere. apply Rmult_eq_0_compat_l. unfold numerators.
+  replace (containing corpus t) with corpus.
+  - replace (size corpus / size corpus) with 1; [rewrite ln_1; lra|]. field.
+    apply not_0_INR. now destruct corpus.
+  - clear Hcorpus. induction corpus as [|d rest IH]; simpl in *; [reflexivity|].
+    destruct (in_dec Nat.eq_dec t d) as [|[]]; [f_equal|]; auto.
+Qed.
+
+Example ubiquitous_word_weighs_nothing_example : satisfiable (@ubiquitous_word_weighs_nothing).
 Proof.
   exists [[0; 1]; [0]]%nat, 2, [0; 1]%nat, 0%nat.
   repeat split; [easy|]. intros d [<- | [<- | []]]; now left.

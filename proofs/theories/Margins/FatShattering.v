@@ -17,10 +17,6 @@ Definition fat_shattered {V : Space} (d : nat) (x : nat -> V) (r : nat -> R) (ga
 
 (** ** Labelling against the perceptron *)
 
-Lemma combination_ext {V : Space} {I} (l : list I) c c' (x : I -> V) :
-  (forall i, In i l -> c i = c' i) -> combination l c x = combination l c' x.
-Proof. induction l; simpl; intros H; [|rewrite H, IHl]; auto. Qed.
-
 (** Label each point against the guess of the weights so far. Then ‖∑ y_i x_i‖² ≤ d R². *)
 Lemma adversary {V : Space} (x : nat -> V) R2 l :
   NoDup l -> (forall i, In i l -> ‖x i‖² <= R2) ->
@@ -46,7 +42,7 @@ Qed.
     opposite, has |⟨u, w⟩| ≥ d γ: the thresholds help at most one of the two.
 
     @claim fat-shattering: Points shattered with margin γ number at most R²/γ², with or without
-    per-point thresholds. Its use with Sauer's lemma to count labellings is not proved. *)
+    per-point thresholds. *)
 Theorem fat_shattering_bound {V : Space} d (x : nat -> V) r R2 gamma :
   0 < gamma -> 0 <= R2 -> (forall i, (i < d)%nat -> ‖x i‖² <= R2) -> fat_shattered d x r gamma ->
   INR d <= R2 / (gamma * gamma).

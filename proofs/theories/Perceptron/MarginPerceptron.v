@@ -3,7 +3,7 @@
     Updating also on examples that are right, but only barely, gives a separator whose margin is
     close to the best one. *)
 
-From Svmref Require Export MistakeBound.
+From Svmref Require Export Termination.
 
 (** ** Definitions *)
 
@@ -25,8 +25,8 @@ End Definitions.
     Proof idea: once ‖w‖ ≥ 1/(ηγ), an update adds at most (1 - η/2) γ to ‖w‖. But it adds at least
     γ to ⟨u, w⟩, which cannot overtake ‖w‖.
 
-    @claim margin-perceptron: At most 2/(ηγ) + 2/(ηγ)² updates, and a final margin above
-    (1 − η)γ. *)
+    @claim margin-perceptron: At most 2/(ηγ) + 2/(ηγ)² updates on any stream, and a margin above
+    (1 − η)γ on each example that causes none. *)
 Theorem margin_perceptron_bound {V : Space} {E} (x : E -> V) y u eta gamma stream :
   0 < gamma -> 0 < eta < 1 -> ‖u‖² <= 1 -> has_margin x y 1 u 0 gamma stream ->
   let L := margin_perceptron x y eta gamma in
@@ -69,8 +69,8 @@ Qed.
 
     Proof idea: Novikoff's argument, with ‖w‖² growing by 3 R² a step. So ‖w‖ ≤ 3 R²/γ.
 
-    @claim margin-perceptron: The root-free variant makes at most 3R²/γ² updates and ends with a
-    margin above γ/3. *)
+    @claim margin-perceptron: The root-free variant makes at most 3R²/γ² updates, and has a
+    margin above γ/3 on each example that causes none. *)
 Theorem root_free_bound {V : Space} {E} (x : E -> V) y R2 u gamma stream :
   0 < gamma -> 0 <= R2 -> ‖u‖² <= 1 -> has_margin x y R2 u 0 gamma stream ->
   let L := root_free_perceptron x y R2 in
@@ -91,3 +91,54 @@ Qed.
 
 Example root_free_bound_example : satisfiable (@root_free_bound).
 Proof. exists Line, R, (fun e => 2 * e), (fun e => e), 4, 1, 2, [1; -1]. calculate. Qed.
+
+(** Cycling through a sample, the margin perceptron stops. It has then made at most
+    2/(ηγ) + 2/(ηγ)² updates, and every example has a margin above (1 - η) γ.
+
+    Proof idea: each pass but the last uses up an update.
+
+    @claim margin-perceptron: Cycling through a sample ends, within that many updates and with that
+    margin on every example. *)
+Theorem margin_perceptron_stops {V : Space} {E} (x : E -> V) y u eta gamma sample :
+  0 < gamma -> 0 < eta < 1 -> ‖u‖² <= 1 -> has_margin x y 1 u 0 gamma sample ->
+  let L := margin_perceptron x y eta gamma in
+  exists count, let w := after L origin (passes sample count) in
+    mistakes L w sample = [] /\
+    size (mistakes L origin (passes sample count))
+    <= 2 / (eta * gamma) + 2 / ((eta * gamma) * (eta * gamma)) /\
+    forall e, In e sample -> (1 - eta) * gamma * norm w < y e * ⟨w, x e⟩.
+Proof.
+  intros Hgamma Heta Hu Hmargin L.
+  pose proof (fun count => margin_perceptron_bound x y u eta gamma (passes sample count)
+                             Hgamma Heta Hu (fun e He => Hmargin e (in_passes _ _ _ He))) as H.
+  destruct (bounded_mistakes_stop L origin sample _ (fun count => proj1 (H count))) as [count Hend].
+  exists count. repeat split; [assumption | apply H |].
+  intros e He. apply H. now apply (proj1 (no_mistakes _ _ _) Hend).
+Qed.
+
+Example margin_perceptron_stops_example : satisfiable (@margin_perceptron_stops).
+Proof. exact margin_perceptron_bound_example. Qed.
+
+(** So does the root-free variant, within 3 R²/γ² updates and at a margin above γ/3.
+
+    Proof idea: the same.
+
+    @claim margin-perceptron: The root-free variant ends likewise. *)
+Theorem root_free_stops {V : Space} {E} (x : E -> V) y R2 u gamma sample :
+  0 < gamma -> 0 <= R2 -> ‖u‖² <= 1 -> has_margin x y R2 u 0 gamma sample ->
+  let L := root_free_perceptron x y R2 in
+  exists count, let w := after L origin (passes sample count) in
+    mistakes L w sample = [] /\
+    size (mistakes L origin (passes sample count)) <= 3 * R2 / (gamma * gamma) /\
+    forall e, In e sample -> gamma / 3 * norm w < y e * ⟨w, x e⟩.
+Proof.
+  intros Hgamma HR Hu Hmargin L.
+  pose proof (fun count => root_free_bound x y R2 u gamma (passes sample count)
+                             Hgamma HR Hu (fun e He => Hmargin e (in_passes _ _ _ He))) as H.
+  destruct (bounded_mistakes_stop L origin sample _ (fun count => proj1 (H count))) as [count Hend].
+  exists count. repeat split; [assumption | apply H |].
+  intros e He. apply H. now apply (proj1 (no_mistakes _ _ _) Hend).
+Qed.
+
+Example root_free_stops_example : satisfiable (@root_free_stops).
+Proof. exact root_free_bound_example. Qed.

@@ -2,7 +2,7 @@
 
     An example e has the point [x e] and the label [y e]. [R2] is R², the bound on ‖x‖². *)
 
-From Svmref Require Export Spaces Learners.
+From Svmref Require Export Analysis Spaces Learners.
 
 (** ** Definitions *)
 
@@ -68,9 +68,6 @@ Section Invariants.
     destruct HM as [HM | <-]; [apply (Rmult_le_reg_l M); lra | nra].
   Qed.
 End Invariants.
-
-Lemma le_quotient a b c : 0 < c -> a * c <= b -> a <= b / c.
-Proof. intros Hc H. apply (Rmult_le_reg_r c); [assumption|]. field_simplify; lra. Qed.
 
 (** ** Theorems *)
 

@@ -17,12 +17,6 @@ Definition stops {State E} (L : learner State E) (start : State) (sample : list 
 Lemma in_passes {E} (sample : list E) count e : In e (passes sample count) -> In e sample.
 Proof. now intros (l & ->%repeat_spec & He)%in_concat. Qed.
 
-Lemma exceeded r : exists count, r < INR count.
-Proof.
-  exists (Z.to_nat (up r)). apply (Rlt_le_trans _ _ _ (proj1 (archimed r))).
-  rewrite INR_IZR_INZ. apply IZR_le. lia.
-Qed.
-
 (** Every pass before a clean one uses up a mistake. *)
 Lemma bounded_mistakes_stop {State E} (L : learner State E) start sample bound :
   (forall count, size (mistakes L start (passes sample count)) <= bound) -> stops L start sample.

@@ -127,7 +127,7 @@ Proof. exists 2%nat, false, [((0, true), true); ((1, false), false)]%nat. calcul
     is linear in the kernel's features.
 
     @claim k-decision-list-separator: The same score, with a term for each conjunction, is linear in
-    features of (1 + ⟨x,z⟩)^k and has the list's sign. The count of conjunctions is not proved. *)
+    features of (1 + ⟨x,z⟩)^k and has the list's sign. *)
 Theorem k_decision_list_separator n k default rules :
   (forall c, In c (map fst rules) -> over n c /\ (length c <= k)%nat) ->
   let f a := list_score (all_hold a) default rules in

@@ -51,6 +51,13 @@ Proof.
   unfold starting. lia.
 Qed.
 
+Lemma members_le N : forall F G, (forall l, F l = true -> G l = true) -> members N F <= members N G.
+Proof.
+  induction N as [|N IH]; intros F G H; simpl.
+  - specialize (H []). destruct (F []); [now rewrite H | lia].
+  - apply Nat.add_le_mono; apply IH; intros l; apply H.
+Qed.
+
 Lemma subsets_pascal k N : subsets_below k (S N) = subsets_below k N + subsets_below (pred k) N.
 Proof.
   induction k as [|[|k] IH]; [reflexivity | now destruct N |].
@@ -82,8 +89,7 @@ Qed.
     Proof idea: forget the first point. The labellings of the rest shatter no k points, and those
     that occur with both first labels shatter no k - 1. Pascal's rule adds the two counts.
 
-    @claim sauer-lemma: VC dimension d allows at most Φ_d(N) labellings of N points. The estimate
-    (eN/d)^d is not proved. *)
+    @claim sauer-lemma: VC dimension d allows at most Φ_d(N) labellings of N points. *)
 Theorem sauer_lemma N F k : ~ shatters N F k -> members N F <= subsets_below k N.
 Proof.
   revert F k. induction N as [|N IH]; intros F k Hsmall.

@@ -128,8 +128,7 @@ Proof. exists Line, bool, (two_points Infinite), (fun _ => 2), (-1). calculate. 
     rivals.
 
     @claim svm-support-vectors: The KKT conditions imply that (w, b) and α are both optimal.
-    @claim svm-dual: At a KKT point W = P and α maximises W. That such a point exists is not
-    proved; each certificate exhibits one.
+    @claim svm-dual: At a KKT point W = P and α maximises W.
     @claim svm-hard-margin: Optimality from a certificate (the KKT conditions), with or without
     bias.
     @claim svm-soft-margin: Optimality from a certificate (the KKT conditions), with a cost for

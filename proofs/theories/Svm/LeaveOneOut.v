@@ -4,10 +4,6 @@
 
 From Svmref Require Export Uniqueness.
 
-(** The point (1, +) twice, with a hard margin. Either copy alone gives w = 1. *)
-Definition twins : problem Line bool :=
-  Build_problem Line bool [false; true] (fun _ => 1) (fun _ => 1) (fun _ => Infinite) NoBias Hinge.
-
 Lemma lone_twin i : optimal (with_rows twins [i]) 1 0.
 Proof.
   replace 1 with (weights (with_rows twins [i]) (fun _ => 1)) by calculate.
@@ -66,13 +62,24 @@ Proof.
   do 4 (split; [calculate|]). split; [apply lone_twin | trivial].
 Qed.
 
+Lemma left_out_error {V I} (P : problem V I) alpha front i back w' R2 :
+  well_posed P -> bias P = NoBias -> kkt P alpha 0 -> ‖point P i‖² <= R2 ->
+  rows P = front ++ i :: back -> optimal (with_rows P (front ++ back)) w' 0 ->
+  error (margin P w' 0 i) <= R2 * alpha i + hinge (margin P (weights P alpha) 0 i).
+Proof.
+  intros HP Hbias Hkkt Hradius Hrows Hoptimal.
+  pose proof (leave_one_out_margin P alpha _ _ _ _ HP Hbias Hkkt Hrows Hoptimal).
+  assert (0 <= alpha i) by (apply Hkkt; rewrite Hrows; apply in_elt).
+  pose proof (inner_nonneg (point P i)). destruct (hinge_bounds (margin P (weights P alpha) 0 i)).
+  unfold error. destruct (at_most_spec (margin P w' 0 i) 0); simpl; nra.
+Qed.
+
 (** Leave-one-out errors number at most R² (‖w‖² + ∑ C_i ξ_i) + ∑ ξ_i. With one common C that is
     R² ‖w‖² + (1 + C R²) ∑ ξ_i; with a hard margin it is R² ‖w‖².
 
     Proof idea: an error on row i forces α_i R² + ξ_i ≥ 1, and ∑α is known.
 
-    @claim svm-objective-bounds-error: Leave-one-out errors are at most R²‖w‖² + (1 + CR²)Σξ. The
-    bound in expectation is not proved. *)
+    @claim svm-objective-bounds-error: Leave-one-out errors are at most R²‖w‖² + (1 + CR²)Σξ. *)
 Theorem leave_one_out_errors {V I} (P : problem V I) alpha (retrained : I -> V) R2 :
   well_posed P -> bias P = NoBias -> loss P = Hinge -> kkt P alpha 0 ->
   (forall i, In i (rows P) -> ‖point P i‖² <= R2) ->
@@ -88,11 +95,7 @@ Proof.
        rewrite Hbias. ring. }
   rewrite <- sum_scale, <- sum_add. apply sum_le. intros i Hi.
   destruct (Hretrained i Hi) as (front & back & Hrows & Hoptimal).
-  pose proof (leave_one_out_margin P alpha _ _ _ _ HP Hbias Hkkt Hrows Hoptimal) as Hdrop.
-  fold w in Hdrop. assert (0 <= alpha i) by now apply Hkkt.
-  specialize (Hradius i Hi). pose proof (inner_nonneg (point P i)).
-  destruct (hinge_bounds (margin P w 0 i)).
-  unfold error. destruct (at_most_spec (margin P (retrained i) 0 i) 0); simpl; nra.
+  apply (left_out_error P alpha front i back); auto.
 Qed.
 
 Example leave_one_out_errors_example : satisfiable (@leave_one_out_errors).

@@ -167,3 +167,21 @@ Proof. destruct (hinge_cases m); lra. Qed.
 
 Example hinge_is_least_slack_example : satisfiable (@hinge_is_least_slack).
 Proof. now exists 0, 1. Qed.
+
+(** The least hinge loss need not come with the fewest errors. On (1, +), (1, +), (3, -), the only
+    minimiser w = -1/3 errs twice, and w = 1 errs once.
+
+    Proof idea: the total loss is piecewise linear in w, and falls until w = -1/3.
+
+    @claim hinge-bounds-error: The minimiser of the hinge loss need not have the fewest errors. *)
+Theorem hinge_minimiser_errs_more :
+  let total (f : R -> R) w := f w + f w + f (- (3 * w)) in
+  (forall w, w <> -1 / 3 -> total hinge (-1 / 3) < total hinge w) /\
+  total error (-1 / 3) = 2 /\ total error 1 = 1.
+Proof.
+  cbv zeta. split; [intros w Hw; unfold hinge; by_cases; lra|].
+  unfold error, at_most. by_cases; simpl; lra.
+Qed.
+
+Example hinge_minimiser_errs_more_example : satisfiable (@hinge_minimiser_errs_more).
+Proof. trivial. Qed.

@@ -4,7 +4,7 @@
     every formulation: hard and soft margin, a cost for each row, two losses and three biases.
 
     The points lie in any [Space], so by [psd_matrix_has_points] their Gram matrix is any PSD
-    matrix. This file holds only definitions, and the instance that the examples use. *)
+    matrix. This file holds only definitions, and the instances that the examples use. *)
 
 From Svmref Require Export Spaces Losses.
 
@@ -92,3 +92,7 @@ End Definitions.
 Definition two_points (C : cost_value) : problem Line bool :=
   Build_problem Line bool [false; true] indicator (fun i => if i then 1 else -1)
     (fun _ => C) Free Hinge.
+
+(** The point (1, +) twice, with a hard margin. Either copy alone gives w = 1. *)
+Definition twins : problem Line bool :=
+  Build_problem Line bool [false; true] (fun _ => 1) (fun _ => 1) (fun _ => Infinite) NoBias Hinge.

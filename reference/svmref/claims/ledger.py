@@ -34,6 +34,7 @@ class Entry:
             weaker statement can be checked, else "tested".
         caveat: what the evidence does not show.
         proofs: the theorems that the proof checker has confirmed.
+        unproved: the part of the statement that those theorems leave out, if any.
     """
 
     id: str
@@ -49,12 +50,21 @@ class Entry:
     caveat: str = ""
     related: tuple[str, ...] = ()
     proofs: tuple[Proof, ...] = ()
+    unproved: str = ""
 
     @property
     def evidence(self) -> tuple[str, ...]:
         """Each kind of evidence, strongest first. "proved" extends only as far as `proofs` say."""
         kinds = ("stand-in", "proved") if self.basis == "stand-in" else ("proved", self.basis)
         return tuple(dict.fromkeys(k for k in (*kinds, "tested") if k != "proved" or self.proofs))
+
+    @property
+    def standing(self) -> tuple[str, ...]:
+        """`evidence`, with "partly proved" for "proved" if some of the statement is `unproved`."""
+        return tuple(
+            "partly proved" if kind == "proved" and self.unproved else kind
+            for kind in self.evidence
+        )
 
     def run(self) -> tuple[Fact, ...]:
         """Compute the witness or counterexample afresh."""

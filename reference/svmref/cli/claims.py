@@ -56,10 +56,13 @@ def _list(as_json: bool) -> None:
         if entry.correction:
             say(f"  {entry.id:<5}{entry.title} ({entry.source})")
         else:
-            say(f"  {entry.id:<28}{entry.evidence[0]:<11}{entry.title}")
+            say(f"  {entry.id:<28}{entry.standing[0]:<15}{entry.title}")
+            if entry.unproved:
+                say(textwrap.indent(_wrapped(f"Not proved: {entry.unproved}"), " " * 6))
     say(
-        "\nproved: machine-checked for all inputs, in whole or in part. certified: each answer is"
-        "\nverified rigorously. tested: on examples. stand-in: only a weaker statement is checked."
+        "\nproved: machine-checked for all inputs. partly proved: likewise, but for the part named."
+        "\ncertified: each answer is verified rigorously. tested: on examples. stand-in: only a"
+        "\nweaker statement is checked."
         "\n`svmref claims ID` shows what is covered, and runs the witness or counterexample."
     )
 
@@ -70,8 +73,9 @@ def _show(entry: Entry, facts: Sequence[Fact]) -> None:
         ("source", entry.source),
         ("as printed" if entry.correction else "statement", _wrapped(entry.statement)),
         ("corrected", _wrapped(entry.correction)),
-        ("evidence", ", ".join(entry.evidence)),
+        ("evidence", ", ".join(entry.standing)),
         *(("proved", _wrapped(f"{p.covers} ({p.theorem} in {p.file})")) for p in entry.proofs),
+        ("not proved", _wrapped(entry.unproved)),
         ("caveat", _wrapped(entry.caveat)),
         ("functions", "\n".join(entry.functions)),
         ("tests", "\n".join(entry.tests)),
@@ -84,7 +88,7 @@ def _show(entry: Entry, facts: Sequence[Fact]) -> None:
 
 
 def _document(entry: Entry) -> dict[str, Any]:
-    fields = asdict(entry) | {"evidence": entry.evidence}
+    fields = asdict(entry) | {"evidence": entry.evidence, "standing": entry.standing}
     del fields["basis"]
     return fields
 
