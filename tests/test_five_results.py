@@ -82,9 +82,9 @@ def test_a_symmetric_matrix_is_psd_or_has_a_witness(X, dents):
     ("G", "status"),
     [
         pytest.param([[2, 1], [0, 2]], "asymmetric", id="not symmetric"),
-        pytest.param([[1, 0], [0, -1]], "indefinite", id="a negative squared length"),
+        pytest.param([[-1]], "indefinite", id="a negative squared length"),
         pytest.param([[1, 2], [2, 1]], "indefinite", id="against Cauchy-Schwarz"),
-        pytest.param([[0, 1], [1, 0]], "indefinite", id="a zero vector with a product"),
+        pytest.param([[0, -2], [-2, 0]], "indefinite", id="a zero vector with a product"),
         pytest.param([[1, 1, 0], [1, 1, 1], [0, 1, 1]], "indefinite", id="only pairs are PSD"),
         pytest.param([[1, 1], [1, 1 - F(1, 10**40)]], "indefinite", id="below any tolerance"),
     ],
@@ -92,6 +92,7 @@ def test_a_symmetric_matrix_is_psd_or_has_a_witness(X, dents):
 def test_no_kernel_has_this_gram_matrix(G, status):
     result = check_psd(G)
     assert (bool(result), result.status) == (False, status)
+    assert status == "asymmetric" or np.array(result.witness) @ G @ result.witness < 0
 
 
 # 2. cK, K + c, K + K′ and K·K′ are kernels, with feature maps built from those of K and K′.

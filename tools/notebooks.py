@@ -11,6 +11,7 @@ import posixpath
 import re
 import tempfile
 from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +25,7 @@ CHAPTERS = {int(page.name.partition("-")[0]): page for page in COURSE.glob("[0-9
 _CODE_AND_OUTPUT = re.compile(r"^```python\n(.*?)\n```\n(?:\s*^```text\n.*?^```\n)?", re.S | re.M)
 _FORMULA = re.compile(r"^```math\n(.*?)\n```$", re.S | re.M)
 _TARGET = re.compile(r"(?<=\]\()[^):#\s]+")
+_KERNELS_AT_ONCE = 2
 _KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 
 
@@ -61,7 +63,8 @@ def run(chapter: int) -> None:
         client.config.KernelManager.update(transport="ipc", ip=f"{folder}/kernel")  # no open port
         client.execute()
     if not exercise.outputs[0].text.startswith("Not yet"):
-        raise SystemExit(f"chapter {chapter}: the blank exercise is not refused")
+        raise RuntimeError(f"chapter {chapter}: the blank exercise is not refused")
+    print(f"chapter {chapter} runs", flush=True)
 
 
 def _cells(text: str) -> Iterator[Any]:
@@ -93,9 +96,8 @@ def main() -> None:
     )
     parser.add_argument("--run", action="store_true")
     if parser.parse_args().run:
-        for chapter in sorted(CHAPTERS):
-            run(chapter)
-            print(f"chapter {chapter} runs", flush=True)
+        with ProcessPoolExecutor(_KERNELS_AT_ONCE) as pool:
+            list(pool.map(run, sorted(CHAPTERS)))
     else:
         for path, text in notebook_files().items():
             path.write_text(text, encoding="utf-8")

@@ -14,4 +14,4 @@ def test_margins_are_signed_and_only_the_functional_one_scales():
 
 def test_bad_input():
     refuses("w = 0", geometric_margin, [[1]], [1], [0])
-    refuses("2 values for 1 columns", geometric_margin, [[1]], [1], [1, 2])
+    refuses("2 values for 3 columns", geometric_margin, [[1, 2, 3]], [1], [1, 2])
