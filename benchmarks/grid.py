@@ -48,12 +48,14 @@ def data_sets(folder: Path | None) -> Iterator[tuple[str, Any, Any]]:
     for name in BUNDLED:
         yield name, *getattr(datasets, f"load_{name}")(return_X_y=True)
     for path in sorted(folder.glob("*.csv")) if folder else ():
-        table = np.loadtxt(path, delimiter=",", quotechar="'")
-        yield path.stem, table[:, :-1], table[:, -1]
+        table = np.loadtxt(path, delimiter=",", dtype=str)
+        yield path.stem, table[:, :-1].astype(float), table[:, -1]
 
 
 def two_classes(labels: Any) -> Any:
-    return labels if len(set(labels)) == 2 else labels >= np.median(labels)
+    return (
+        labels if len(set(labels)) == 2 else labels.astype(float) >= np.median(labels.astype(float))
+    )
 
 
 def measured(name: str, X: Any, y: Any, kind: str, C: float, limit: float) -> Result:
@@ -90,7 +92,10 @@ def main() -> int:
         for result in results(options.data, options.only, options.limit):
             done.append(result)
             note = result.outcome + " MISSED" * (not result.is_certified)
-            print(f"{result.name} | {result.ours:.3f} s | SVC {result.peer:.3f} s | {note}", flush=True)
+            print(
+                f"{result.name} | {result.ours:.3f} s | SVC {result.peer:.3f} s | {note}",
+                flush=True,
+            )
     certified = sum(result.is_certified for result in done)
     ratio = median([each.ours / each.peer for each in done if "/raw/" in each.name] or [0])
     print(f"certified within {options.limit:g} s: {certified} of {len(done)}")

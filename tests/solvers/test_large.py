@@ -105,7 +105,7 @@ def test_the_search_ends_on_inseparable_data(kernel):
 def test_more_free_rows_than_a_working_set_or_the_cache_holds(monkeypatch):
     for module in (record, working_sets):
         monkeypatch.setattr(module, "MAX_WORKING_ROWS", 240)
-    monkeypatch.setattr(working_sets, "_NEWCOMERS", 40)
+    monkeypatch.setattr(working_sets, "NEWCOMERS", 40)
     monkeypatch.setattr(kernel_rows, "CACHE_ENTRIES", 40_000)
     rounds = []
     monkeypatch.setattr(search, "improve", lambda *a: rounds.append(1) or working_sets.improve(*a))

@@ -1,4 +1,4 @@
-"""From Arb's balls to rational bounds, and the choice among the three arithmetics."""
+"""From Arb's balls to rational bounds, and the choice among the arithmetics."""
 
 import threading
 from collections.abc import Iterator
@@ -22,14 +22,14 @@ _SMALLEST_EXPONENT = -1200
 
 @dataclass(frozen=True)
 class Arithmetic:
-    """How kernel values are enclosed: exactly, in floats with error bounds, or in balls."""
+    """How kernel values are enclosed: exactly, in one float or two with error bounds, or in balls."""
 
-    kind: Literal["exact", "floats", "balls"]
+    kind: Literal["exact", "floats", "split", "balls"]
     bits: int = 0
 
     def __post_init__(self) -> None:
-        if self.kind not in ("exact", "floats", "balls"):
-            raise InputError(f"the arithmetic must be exact, floats or balls, not {self.kind!r}")
+        if self.kind not in ("exact", "floats", "split", "balls"):
+            raise InputError(f"the arithmetic is exact, floats, split or balls, not {self.kind!r}")
         if self.kind == "balls" and not MIN_BITS <= self.bits <= MAX_BITS:
             raise InputError(f"balls take {MIN_BITS} to {MAX_BITS} bits, not {self.bits}")
 
@@ -39,6 +39,7 @@ class Arithmetic:
 
 EXACT = Arithmetic("exact")
 FLOATS = Arithmetic("floats")
+SPLIT = Arithmetic("split")
 BALLS = Arithmetic("balls", 128)
 
 

@@ -55,7 +55,13 @@ class FloatBalls:
 
 
 def accurate_product(left: Floats, right: Table) -> FloatBalls:
-    """Enclose left @ right to about one rounding, however much its sums cancel.
+    """Enclose left @ right to about one rounding, however much its sums cancel."""
+    exact, rest = split_product(left, right)
+    return FloatBalls.exact(exact) + rest
+
+
+def split_product(left: Floats, right: Table) -> tuple[Floats, FloatBalls]:
+    """left @ right as an exact part and a small rest.
 
     Each factor is split into a head on a coarse grid and a small tail. Products of heads are
     whole multiples of one power of two, and so short that their sums are exact in any order.
@@ -75,8 +81,7 @@ def accurate_product(left: Floats, right: Table) -> FloatBalls:
         right_sizes += absolute(b).sum(axis=0)
     rest_size = upper(left_sizes * (right_grid / 2) + right_sizes * (left_grid / 2))
     depth = min(terms, _PRODUCT_BLOCK) + terms // _PRODUCT_BLOCK + 2
-    mid = exact + rest
-    return FloatBalls(mid, upper(UNIT * np.abs(mid) + dot_error(rest_size, depth)))
+    return exact, FloatBalls(rest, dot_error(rest_size, depth))
 
 
 def sliced_product(left: Floats, right: Floats) -> FloatBalls:

@@ -3,13 +3,16 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from fractions import Fraction
+
+import numpy as np
 
 from svmref.arithmetic.balls import Arithmetic
 from svmref.arithmetic.deadline import require_time
 from svmref.arithmetic.interval import Interval
 from svmref.arithmetic.rationals import Array
 from svmref.oracle.certify import certify
-from svmref.oracle.goal import Goal
+from svmref.oracle.goal import Goal, is_within
 from svmref.oracle.optimum import Optimum
 from svmref.problems.formulation import Formulation
 from svmref.problems.program import Program
@@ -43,6 +46,7 @@ class Search:
     stage: str = "starting"
     latest: Array | None = None
     best: Optimum | None = None
+    has_offered: bool = False
     started: float = field(default_factory=time.monotonic)
     reported: float = -_REPORT_SECONDS
 
@@ -53,6 +57,17 @@ class Search:
     @property
     def is_met(self) -> bool:
         return self.goal.is_met(self.best)
+
+    @property
+    def is_near(self) -> bool:
+        """Whether the best answer has the objective's first digit, so that it is worth refining."""
+        return self.best is not None and is_within(self.best.objective, Fraction(1, 10))
+
+    @property
+    def start(self) -> Array:
+        """Where a precise stage starts. Each wrongly free term costs it a step, so junk is dropped."""
+        is_junk = self.has_offered and not self.is_near
+        return np.zeros(len(self.alpha)) if is_junk else self.alpha
 
     def tick(self, alpha: Array) -> None:
         """Note the current iterate, report now and then, and raise OutOfTime past the limit."""
@@ -67,9 +82,9 @@ class Search:
     def offer(self, alpha: Array, arithmetic: Arithmetic, w: Array | None = None) -> Optimum | None:
         """Certify a feasible α, and keep the result if none so far is tighter."""
         optimum = certify(self.problem, alpha, arithmetic, self.goal.rtol, w)
-        self.latest = None
+        self.latest, self.has_offered = None, True
         if optimum is not None and (self.best is None or self._is_better(optimum, self.best)):
-            self.best = optimum
+            self.best, self.alpha = optimum, np.nan_to_num(optimum.alpha, posinf=0.0)
         return optimum
 
     def _is_better(self, new: Optimum, old: Optimum) -> bool:

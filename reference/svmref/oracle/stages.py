@@ -1,5 +1,6 @@
 """The stages of `solve`, cheapest first. Each starts from the guess that the last one left."""
 
+import math
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -8,7 +9,7 @@ import numpy as np
 from flint import fmpq
 from scipy import sparse
 
-from svmref.arithmetic.balls import BALLS, EXACT, FLOATS, Arithmetic
+from svmref.arithmetic.balls import BALLS, EXACT, FLOATS, SPLIT, Arithmetic
 from svmref.arithmetic.rationals import float_array, nearest_float, objects
 from svmref.errors import NotConverged
 from svmref.kernels import Linear
@@ -16,15 +17,23 @@ from svmref.kernels.pairs import DiagonalPairs
 from svmref.kernels.points import row_keys
 from svmref.oracle.certify import not_separable
 from svmref.oracle.goal import weight_may_be_zero
+from svmref.oracle.optimum import enclosure_of
 from svmref.oracle.search import Search
 from svmref.solvers.large import find
+from svmref.solvers.large.primal import loses_w_in_the_dual, minimise_primal
+from svmref.solvers.large.refine import refined
+from svmref.solvers.large.search import MAX_FACTOR_COLUMNS
 from svmref.solvers.precise import minimise_exactly, minimise_rounded
 from svmref.solvers.qp import dual_hessian, minimise_dual
-from svmref.solvers.repair import feasible_floats, polished, snapped
+from svmref.solvers.repair import feasible_floats, feasible_rationals, polished, snapped
+from svmref.verify.floats.tables import terms_per_row
+from svmref.verify.kkt import residuals
 
 SMALL_ROWS = 60
 """Up to here one call of cvxopt is quicker than setting up a search in floats."""
 MAX_ROUNDING_BITS = 16_384
+_MAX_QR_ENTRIES = 2**25
+"""With its copies, a table of so many floats takes about 1 GB."""
 _BITS_FOR_DOUBTS = 512
 """An acceptable answer is not worth more bits than this."""
 _FINEST_FLOAT_RTOL = 1e-12
@@ -42,7 +51,7 @@ class Stage:
     """
 
     name: str
-    applies: Callable[[Search], bool | np.bool_]
+    applies: Callable[[Search], bool]
     run: Callable[[Search], Iterator[object]]
     is_precise: bool = False
 
@@ -52,6 +61,9 @@ def precise_work(search: Search) -> int:
     program, needed = search.program, float_array(search.alpha) > 0
     if program.kernel == Linear():
         needed &= float_array(search.alpha) < float_array(program.caps)
+        return search.problem.n * max(
+            int(np.count_nonzero(needed)), terms_per_row(search.problem.X)
+        )
     return search.problem.n * int(np.count_nonzero(needed))
 
 
@@ -96,26 +108,52 @@ def _in_floats(search: Search) -> Iterator[object]:
         yield search.offer(feasible_floats(program, search.alpha), FLOATS)
 
 
+def _has_few_columns(search: Search) -> bool:
+    """Whether the linear kernel's points are a table that QR can take whole."""
+    if search.program.kernel != Linear():
+        return False
+    columns = search.problem.X.shape[1]
+    return columns <= MAX_FACTOR_COLUMNS and columns * len(search.program) <= _MAX_QR_ENTRIES
+
+
+def _in_w(search: Search) -> Iterator[object]:
+    with suppress(np.linalg.LinAlgError):
+        w, alpha = minimise_primal(search.program, lambda: search.tick(search.alpha))
+        yield search.offer(feasible_floats(search.program, alpha), FLOATS, w)
+
+
+def _in_split_floats(search: Search) -> Iterator[object]:
+    """Check α with some 20 more bits, and correct it by the residuals that this shows."""
+    program, alpha = search.program, feasible_floats(search.program, search.alpha)
+    width = math.inf
+    while (optimum := search.offer(alpha, SPLIT)) and optimum.objective.width < width / 4:
+        yield None
+        width, alpha = optimum.objective.width, optimum.certificate.alpha
+        slopes = residuals(program, alpha, enclosure_of(optimum).margins)
+        alpha = refined(
+            program, alpha, slopes.lo / 2 + slopes.hi / 2, lambda: search.tick(search.alpha)
+        )
+        alpha = feasible_rationals(program, alpha)
+
+
 def _checked_in_balls(search: Search) -> Iterator[object]:
     """A float α is often far better than float error bounds can show."""
     yield search.offer(feasible_floats(search.program, search.alpha), BALLS)
-    if search.best is None and search.program.is_hard.any():
-        search.alpha = np.zeros(len(search.program))  # it ran off along a ray
 
 
 def _should_be_exact(search: Search) -> bool:
     """Rounding the kernel makes any data separable and any w nonzero: only rationals can tell."""
     program, best = search.program, search.best
-    return program.kernel.is_rational and (
+    return program.kernel.is_rational and bool(
         search.goal.rtol == 0
-        or (program.is_hard.any() and not search.alpha.any())
+        or (program.is_hard.any() and not search.start.any())
         or (best is not None and weight_may_be_zero(best))
         or search.goal.welcomes_exactness(program, float_array(search.alpha))
     )
 
 
 def _in_rationals(search: Search) -> Iterator[object]:
-    outcome = minimise_exactly(search.program, search.alpha, search.tick)
+    outcome = minimise_exactly(search.program, search.start, search.tick)
     if outcome.ray is not None:
         raise not_separable(search.problem, outcome.ray)
     yield search.offer(outcome.alpha, EXACT)
@@ -123,7 +161,7 @@ def _in_rationals(search: Search) -> Iterator[object]:
 
 def _with_rounded_kernel(search: Search) -> Iterator[object]:
     """Solve with the kernel rounded to more and more bits, and bound the true gap with balls."""
-    program, rtol, alpha = search.program, search.goal.rtol, search.alpha
+    program, rtol, alpha = search.program, search.goal.rtol, search.start
     bits = 64 + (rtol.denominator // rtol.numerator).bit_length()
     while bits <= (2 * _BITS_FOR_DOUBTS if search.is_met else MAX_ROUNDING_BITS):
         alpha = minimise_rounded(program, alpha, bits, search.tick)
@@ -157,27 +195,45 @@ def _without_weight(search: Search, balls: Arithmetic) -> Iterator[object]:
     yield search.offer(alpha, balls)
 
 
+def _is_small(search: Search) -> bool:
+    return search.problem.n <= SMALL_ROWS
+
+
+def _suits_floats(search: Search) -> bool:
+    is_better_in_w = _has_few_columns(search) and loses_w_in_the_dual(search.program)
+    return not (_is_small(search) or search.is_met or is_better_in_w)
+
+
+def _suits_w(search: Search) -> bool:
+    return not (_is_small(search) or search.is_met) and _has_few_columns(search)
+
+
+def _suits_split_floats(search: Search) -> bool:
+    """The linear kernel goes through w, which is quick even in rationals."""
+    is_wanted = not (_is_small(search) or search.goal.exact or _should_be_exact(search))
+    return is_wanted and search.program.kernel != Linear() and search.is_near
+
+
+def _suits_balls(search: Search) -> bool:
+    has_had_split = search.best is not None and search.best.certificate.arithmetic == SPLIT
+    return not (_is_small(search) or search.is_met or search.goal.exact or has_had_split)
+
+
+def _may_have_coinciding_rows(search: Search) -> bool:
+    return bool(search.program.is_hard.any()) and not search.program.kernel.is_rational
+
+
 STAGES = (
-    Stage(
-        "looking for coinciding rows",
-        lambda search: search.program.is_hard.any() and not search.program.kernel.is_rational,
-        _refuse_coinciding_rows,
-    ),
-    Stage("starting with cvxopt", lambda search: search.problem.n <= SMALL_ROWS, _by_cvxopt),
-    Stage(
-        "searching in floats",
-        lambda search: search.problem.n > SMALL_ROWS and not search.is_met,
-        _in_floats,
-    ),
-    Stage(
-        "checking in high precision",
-        lambda search: search.problem.n > SMALL_ROWS and not search.is_met and search.goal.rtol > 0,
-        _checked_in_balls,
-    ),
+    Stage("looking for coinciding rows", _may_have_coinciding_rows, _refuse_coinciding_rows),
+    Stage("starting with cvxopt", _is_small, _by_cvxopt),
+    Stage("searching in floats", _suits_floats, _in_floats),
+    Stage("searching in w", _suits_w, _in_w),
+    Stage("refining in split floats", _suits_split_floats, _in_split_floats),
+    Stage("checking in high precision", _suits_balls, _checked_in_balls),
     Stage("solving in rationals", _should_be_exact, _in_rationals, is_precise=True),
     Stage(
         "solving in high precision",
-        lambda search: search.goal.rtol > 0,
+        lambda search: not search.goal.exact,
         _with_rounded_kernel,
         is_precise=True,
     ),

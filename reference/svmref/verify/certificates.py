@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from svmref.arithmetic.balls import BALLS, Arithmetic
+from svmref.arithmetic.balls import BALLS, FLOATS, SPLIT, Arithmetic
 from svmref.arithmetic.deadline import limited_to
 from svmref.arithmetic.interval import Interval, point
 from svmref.arithmetic.rationals import Array, exact_sum, is_infinite
@@ -68,7 +68,7 @@ def _verify(certificate: Certificate) -> Established | None:
         # Another BLAS rounds differently, so floats may miss a claim that balls confirm.
         program = certificate.problem.program
         work = expansion_of(program, certificate.alpha).work(program.points)
-        if certificate.arithmetic.kind != "floats" or work > _MAX_RECHECK_PAIRS:
+        if certificate.arithmetic not in (FLOATS, SPLIT) or work > _MAX_RECHECK_PAIRS:
             raise InvalidCertificate(str(error)) from None
     return _verify_optimum(certificate, BALLS)
 

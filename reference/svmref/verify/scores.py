@@ -1,4 +1,4 @@
-"""Enclosures of ⟨w, φ(z)⟩ for w = Σ c_j φ(x_j), in any of the three arithmetics."""
+"""Enclosures of ⟨w, φ(z)⟩ for w = Σ c_j φ(x_j), in any of the arithmetics."""
 
 import math
 from collections.abc import Hashable, Iterator
@@ -49,6 +49,10 @@ class Expansion:
         if arithmetic.kind == "floats":
             nearest, rounded = float_array(self.coefficients), self.coefficients.dtype == object
             return float_scores(self.kernel, points, self.centres, nearest, rounded=rounded)
+        if arithmetic.kind == "split":
+            from svmref.verify.floats.split_scores import split_scores  # few certificates need it
+
+            return split_scores(self.kernel, points, self.centres, self.coefficients)
         if self.work(points) > MAX_PRECISE_PAIRS:
             raise Undecided(
                 f"floats do not settle this, and {self.work(points):,} kernel values in "

@@ -27,7 +27,7 @@ from svmref.problems.problem import Problem
 
 FORMAT = "svmref-certificate"
 VERSIONS = (1, 2)
-"""Version 1 holds C-SVC without a primal point of its own. It is written wherever it suffices."""
+"""Version 1 holds C-SVC with neither its own w nor split floats. It is written where it suffices."""
 
 _COMMON_KEYS = ("format", "version", "claim", "problem")
 
@@ -51,7 +51,8 @@ def certificate_text(certificate: Certificate) -> str:
         claim, evidence = "not_separable", {"weights": numbers_to_json(certificate.weights)}
     else:
         claim, evidence = "optimum", _optimum_to_json(certificate)
-    version = 1 if isinstance(certificate.problem, Problem) and "w" not in evidence else 2
+    is_plain = "w" not in evidence and evidence.get("arithmetic") != "split"
+    version = 1 if is_plain and isinstance(certificate.problem, Problem) else 2
     problem = (problem_to_json if version == 1 else formulation_to_json)(certificate.problem)
     head = {"format": FORMAT, "version": version, "claim": claim, "problem": problem}
     text = _indented(head | evidence) + "\n"
@@ -91,7 +92,7 @@ def _optimum_to_json(certificate: OptimumCertificate) -> dict[str, Any]:
 
 
 def _optimum_from_json(root: Node, version: int) -> OptimumCertificate:
-    kind: Any = root["arithmetic"].choice(("exact", "floats", "balls"))
+    kind: Any = root["arithmetic"].choice(["exact", "floats", "balls"] + ["split"] * (version > 1))
     bits = ["bits"] if kind == "balls" else []
     arithmetic = Arithmetic(kind, root["bits"].integer() if bits else 0)
     problem = (problem_from_json if version == 1 else formulation_from_json)(root["problem"])

@@ -1,6 +1,7 @@
 """The dual problem in floats, in the signed variables β = sign·α."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Generic, TypeVar
 
 import numpy as np
@@ -58,7 +59,7 @@ class Dual(Generic[AnyGram]):
                 rising = np.sort(gradient[members & (beta < self.upper)])
                 falling = np.sort(gradient[members & (beta > self.lower)])
                 deciding = np.append(rising[:1], falling[-1:])
-            residuals[members] -= np.median(deciding)
+            residuals[members] -= _median(deciding)
         return residuals
 
     def violations(self, beta: Array, residuals: Array) -> Array:
@@ -86,8 +87,13 @@ class Dual(Generic[AnyGram]):
 
     def noise(self, beta: Array) -> float:
         """The rounding error to expect in a typical entry of the gradient."""
+        norms, typical = self._norms
+        return float(EPSILON * np.linalg.norm(beta * norms) * typical)
+
+    @cached_property
+    def _norms(self) -> tuple[Array, float]:
         norms = np.sqrt(np.abs(self.gram.diagonal))
-        return float(EPSILON * np.linalg.norm(beta * norms) * norms.mean())
+        return norms, float(norms.mean())
 
     def restricted(self, rows: Array, beta: Array, gradient: Array) -> "Dual[DenseGram]":
         """The problem in `rows` alone, with the other variables held at `beta`."""
@@ -122,3 +128,9 @@ class Dual(Generic[AnyGram]):
                     moved = beta - room * np.clip(excess / room.sum(), -1, 1)
                     beta = moved.clip(self.lower, self.upper)
         return beta
+
+
+def _median(values: Array) -> float:
+    """As numpy's, which takes ten times as long on a few values."""
+    ordered = np.sort(values)
+    return float(ordered[len(values) // 2] + ordered[(len(values) - 1) // 2]) / 2

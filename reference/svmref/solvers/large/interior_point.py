@@ -8,9 +8,9 @@ import numpy as np
 from svmref.arithmetic.rationals import Array
 from svmref.solvers.large.newton import Solvable, damped_inverse
 
-_MAX_STEPS = 100
+MAX_STEPS = 100
 _PATIENCE = 12
-_TO_BOUNDARY = 0.995
+TO_BOUNDARY = 0.995
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,18 +38,18 @@ def interior_point(dual: Solvable, rtol: float, report: Callable[[Array], None])
     price = np.maximum(bounds.sign * gradient[bounds.row], 0) + np.abs(gradient).mean() + 1
     active = np.zeros(len(slack), dtype=bool)
     least_gap, idle, infeasibility = np.inf, 0, 1.0
-    for _ in range(_MAX_STEPS):
+    for _ in range(MAX_STEPS):
         report(beta)
         direction = _newton_system(dual, bounds, beta, gradient + b @ dual.members, slack, price)
         _, _, slack_move, price_move = direction(np.zeros(len(slack)))
-        length = _longest_step(slack, slack_move, price, price_move)
+        length = longest_step(slack, slack_move, price, price_move)
         gap, reachable = (
             slack @ price,
             (slack + length * slack_move) @ (price + length * price_move),
         )
         aim = (reachable / gap) ** 3 * gap / len(slack) - length * slack_move * price_move
         move, b_move, slack_move, price_move = direction(aim)
-        length = _TO_BOUNDARY * _longest_step(slack, slack_move, price, price_move)
+        length = TO_BOUNDARY * longest_step(slack, slack_move, price, price_move)
         if not np.isfinite(length * move).all():
             break
         active = slack_move / slack < price_move / price  # the slack vanishes faster than its price
@@ -95,6 +95,6 @@ def _newton_system(
     return direction
 
 
-def _longest_step(slack: Array, slack_move: Array, price: Array, price_move: Array) -> float:
+def longest_step(slack: Array, slack_move: Array, price: Array, price_move: Array) -> float:
     """The largest t ≤ 1 that keeps slacks and prices non-negative."""
     return 1 / float(max(1, -(slack_move / slack).min(), -(price_move / price).min()))

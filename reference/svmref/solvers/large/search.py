@@ -65,8 +65,8 @@ class _Position:
 
 
 def _iterates(program: Program, position: _Position, rtol: float) -> Iterator[Array]:
-    gram = gram_of(program, position.twins, position.pulse)
-    dual = dual_of(program, position.twins, gram)
+    gram = gram_of(program, position.twins.terms, position.pulse)
+    dual = dual_of(program, position.twins.terms, position.twins.costs, gram)
     beta = dual.start()
     is_factored = isinstance(gram, FactoredGram)
     if isinstance(gram, FactoredGram) and gram.factor.shape[1] <= min(
@@ -96,7 +96,7 @@ def _by_working_sets(
 
 
 def _restarted_at_low_rank(now: Iterate, position: _Position) -> Iterate:
-    """A kernel that is stiff for SMO is often nearly of low rank. If so, solve that one whole."""
+    """A kernel that is too stiff for SMO and for pivoting is often nearly of low rank. If so, solve that one whole."""
     size = len(now.beta)
     factor = low_rank_factor(now.dual.gram, min(_MAX_RANK, size // 3, CACHE_ENTRIES // (2 * size)))
     if factor is None:

@@ -12,31 +12,30 @@ from svmref.problems.program import Program
 from svmref.solvers.large.dual import Dual
 from svmref.solvers.large.grams import FactoredGram, GatheredGram, Gram, with_constant
 from svmref.solvers.large.kernel_rows import KernelRows
-from svmref.solvers.large.twins import Twins
 from svmref.verify.floats.scores import float_diagonal
 from svmref.verify.floats.tables import dense_if_cheaper, float_tables, squared_norms
 
 SomeGram = TypeVar("SomeGram", bound=Gram)
 
 
-def dual_of(program: Program, twins: Twins, gram: SomeGram) -> Dual[SomeGram]:
-    """The dual in β = sign·α, with one row for each set of twins."""
-    signs, caps = program.signs[twins.terms], program.loss.caps(twins.costs)
+def dual_of(program: Program, terms: Array, costs: Array, gram: SomeGram) -> Dual[SomeGram]:
+    """The dual in β = sign·α, with one row for each of these terms, at these costs."""
+    signs, caps = program.signs[terms], program.loss.caps(costs)
     return Dual(
         gram,
-        ridge=float(program.loss.curvature) / twins.costs,
-        target=signs * float_array(program.targets[twins.terms]),
+        ridge=float(program.loss.curvature) / costs,
+        target=signs * float_array(program.targets[terms]),
         lower=np.where(signs > 0, 0.0, -caps),
         upper=np.where(signs > 0, caps, 0.0),
-        members=program.members[:, twins.terms],
+        members=program.members[:, terms],
         totals=np.array([nearest_float(total) for total in program.totals]),
     )
 
 
-def gram_of(program: Program, twins: Twins, pulse: Callable[[], None]) -> Gram:
+def gram_of(program: Program, terms: Array, pulse: Callable[[], None]) -> Gram:
     """The Gram matrix of those rows: as a factor for the linear kernel, else on demand."""
     kernel = program.kernel
-    rows, places = np.unique(program.rows[twins.terms], return_inverse=True)
+    rows, places = np.unique(program.rows[terms], return_inverse=True)
     points: Any = take(program.points, rows)
     if kernel.domain == "vectors":
         points = float_array(points) if isinstance(points, np.ndarray) else points

@@ -22,7 +22,9 @@ class Twins:
         costs: the C of each row.
         row: for each of the program's terms, its row; any row where C = 0.
         own_costs: the C of each of the program's terms.
-        share: for each of the program's terms, its part of the row's α.
+        share: for each of the program's terms, its part of the row's α, under a curved loss.
+        before: for each of the program's terms, the caps of its earlier twins; None under
+            a curved loss.
     """
 
     terms: Array
@@ -30,11 +32,15 @@ class Twins:
     row: Array
     own_costs: Array
     share: Array
+    before: Array | None
 
     def alpha(self, beta: Array) -> Array:
-        """The program's α. A row at its C puts each of its terms exactly at its own."""
+        """The program's α. Twins with caps fill up in turn, which leaves few support vectors."""
         size = np.abs(beta)[self.row]
-        return np.where(size == self.costs[self.row], self.own_costs, size * self.share)
+        if self.before is None:
+            return np.asarray(size * self.share)
+        filled = (size - self.before).clip(0, self.own_costs)
+        return np.where(size == self.costs[self.row], self.own_costs, filled)
 
 
 def merge_twins(program: Program) -> Twins:
@@ -60,7 +66,16 @@ def merge_twins(program: Program) -> Twins:
     terms = counted[np.unique(row[counted], return_index=True)[1]]
     weights = np.where(np.isinf(costs), 1.0, costs)
     share = weights / np.bincount(row, weights)[row]
-    return Twins(terms, np.bincount(row, costs), row, costs, share)
+    before = None if program.loss.curvature else _sums_before(row, costs)
+    return Twins(terms, np.bincount(row, costs), row, costs, share, before)
+
+
+def _sums_before(row: Array, costs: Array) -> Array:
+    before, so_far = np.zeros(len(row)), np.zeros(len(row))
+    for term in np.flatnonzero(np.bincount(row)[row] > 1).tolist():
+        before[term] = so_far[row[term]]
+        so_far[row[term]] += costs[term]
+    return before
 
 
 def _all_differ(points: Points) -> bool:

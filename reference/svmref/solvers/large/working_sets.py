@@ -10,13 +10,16 @@ from svmref.solvers.large.dual import Dual
 from svmref.solvers.large.grams import DenseGram, Gram
 from svmref.solvers.large.interior_point import interior_point
 from svmref.solvers.large.newton import Solvable, polish
+from svmref.solvers.large.pivoting import STEP_OVERHEAD, interior_point_operations, pivot
 from svmref.solvers.large.smo import smo
 
 MAX_WORKING_ROWS = 7000
 """The dense matrix of a working set and its Cholesky factor then take 800 MB."""
 
-_NEWCOMERS = 640
+NEWCOMERS = 640
 """The fixed rows that join a working set: enough to pay for the pass over the kernel after it."""
+_FEW_PIVOTS = 100
+"""So many steps are tried where Newton's method cannot settle on the free rows."""
 _ROUGH = 0.05
 """While rows outside still violate KKT, a round cuts the worst violation to this share."""
 _NEAR = 0.05
@@ -28,7 +31,7 @@ _SMO_TOLERANCES = (1e-2, 1e-3, 1e-5)
 def improve(
     dual: Dual[Gram], beta: Array, gradient: Array, last_move: Array, pulse: Callable[[], None]
 ) -> tuple[Array, Array, bool]:
-    """One round: the new β, its gradient, and whether the working set was too stiff for SMO.
+    """One round: the new β, its gradient, and whether it needed the interior-point method.
 
     Far from the optimum a round only cuts the violations; near it, it solves fully.
     """
@@ -36,8 +39,8 @@ def improve(
     residuals = dual.residuals(beta, gradient, free)
     violations = dual.violations(beta, residuals)
     worst, unit = violations.max(), dual.unit(beta, gradient)
-    newcomers = max(_NEWCOMERS, int(free.sum()) // 2)
-    crowded = free.sum() + _NEWCOMERS > MAX_WORKING_ROWS
+    newcomers = max(NEWCOMERS, int(free.sum()) // 2)
+    crowded = free.sum() + NEWCOMERS > MAX_WORKING_ROWS
     if crowded:
         # Rows that just moved have no violation. Left out, they would trade it back and forth.
         recent = np.argsort(-np.abs(last_move))[: MAX_WORKING_ROWS // 4]
@@ -54,7 +57,7 @@ def improve(
     else:
         solved, done = _solve(part, beta[rows], unit, pulse)
     if not done:
-        solved = by_interior_point(part, solved, lambda _: pulse())
+        solved, done = _solve_stiff(part, beta[rows], solved, pulse)
     moved = beta.copy()
     moved[rows] = solved
     dual.gram.keep(np.flatnonzero(dual.is_free(moved)))
@@ -80,9 +83,24 @@ def _solve(
         polished = _polished(part, beta, pulse)
         if polished is not None:
             return polished, True
+        pivoted, done = pivot(part, beta, _FEW_PIVOTS * STEP_OVERHEAD, pulse)
+        if done:
+            return part.balanced(pivoted), True
         if not reached:
             break
     return beta, False
+
+
+def _solve_stiff(
+    part: Dual[DenseGram], start: Array, fallback: Array, pulse: Callable[[], None]
+) -> tuple[Array, bool]:
+    """Pivot, and tell whether that was enough. If not, pivot from the interior-point answer."""
+    operations = interior_point_operations(len(start)) / 2
+    beta, done = pivot(part, start, operations, pulse)
+    if not done:
+        beta = by_interior_point(part, fallback, lambda _: pulse())
+        beta, _ = pivot(part, beta, operations, pulse)
+    return part.balanced(beta), done
 
 
 def by_interior_point(part: Solvable, fallback: Array, report: Callable[[Array], None]) -> Array:
