@@ -22,7 +22,7 @@ _SMALLEST_EXPONENT = -1200
 
 @dataclass(frozen=True)
 class Arithmetic:
-    """How kernel values are enclosed: exactly, in one float or two with error bounds, or in balls."""
+    """How kernel values are enclosed: exactly, in one or two floats, or in balls."""
 
     kind: Literal["exact", "floats", "split", "balls"]
     bits: int = 0

@@ -65,7 +65,7 @@ class Search:
 
     @property
     def start(self) -> Array:
-        """Where a precise stage starts. Each wrongly free term costs it a step, so junk is dropped."""
+        """Where a precise stage starts. A wrongly free term costs a step, so junk is dropped."""
         is_junk = self.has_offered and not self.is_near
         return np.zeros(len(self.alpha)) if is_junk else self.alpha
 

@@ -74,9 +74,7 @@ def _run(stage: Stage, search: Search) -> None:
     """Run a stage for as long as it applies, and the best answer so far is worth its work."""
 
     def is_wanted() -> bool:
-        return search.goal.is_worth(precise_work(search), search.best) and bool(
-            stage.applies(search)
-        )
+        return search.goal.is_worth(precise_work(search), search.best) and stage.applies(search)
 
     if not is_wanted():
         return

@@ -51,11 +51,11 @@ def read_costs(given: Any, name: str, n: int, *, allow_inf: bool = False) -> tup
 
 
 def read_weights(given: Any, name: str, n: int) -> tuple[Any, Array]:
-    """Finite costs of which ν takes a share, so not all 0. None is 1 for every row."""
-    kept, costs = read_costs(1 if given is None else given, name, n)
+    """Finite costs of which ν takes a share, so not all 0."""
+    kept, costs = read_costs(given, name, n)
     if not costs.any():
         raise InputError(f"{name} must be above 0 for some row")
-    return None if given is None else kept, costs
+    return kept, costs
 
 
 def read_nu(nu: object) -> Number:

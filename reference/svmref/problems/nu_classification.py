@@ -37,7 +37,8 @@ class NuClassification(Formulation):
     ) -> None:
         self._keep_points(X, kernel)
         signs, classes = signs_and_classes(y, self.n)
-        weights, costs = read_weights(weights, "weights", self.n)
+        kept, costs = read_weights(1 if weights is None else weights, "weights", self.n)
+        weights = None if weights is None else kept
         nu = read_nu(nu)
         largest = 2 * min(exact_sum(costs[signs == s]) for s in (1, -1)) / exact_sum(costs)
         if nu > largest and nu != float(largest):

@@ -29,7 +29,8 @@ class OneClass(Formulation):
         self, X: Any, *, kernel: Kernel = LINEAR, nu: Number = 0.5, weights: Any = None
     ) -> None:
         self._keep_points(X, kernel)
-        weights, costs = read_weights(weights, "weights", self.n)
+        kept, costs = read_weights(1 if weights is None else weights, "weights", self.n)
+        weights = None if weights is None else kept
         self._keep(nu=read_nu(nu), weights=weights, costs=costs)
 
     @cached_property

@@ -27,7 +27,7 @@ from svmref.problems.problem import Problem
 
 FORMAT = "svmref-certificate"
 VERSIONS = (1, 2)
-"""Version 1 holds C-SVC with neither its own w nor split floats. It is written where it suffices."""
+"""Version 1 holds C-SVC with neither its own w nor split floats. It is preferred."""
 
 _COMMON_KEYS = ("format", "version", "claim", "problem")
 

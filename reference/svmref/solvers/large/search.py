@@ -96,7 +96,7 @@ def _by_working_sets(
 
 
 def _restarted_at_low_rank(now: Iterate, position: _Position) -> Iterate:
-    """A kernel that is too stiff for SMO and for pivoting is often nearly of low rank. If so, solve that one whole."""
+    """A stiff kernel is often nearly of low rank. If so, solve that one whole."""
     size = len(now.beta)
     factor = low_rank_factor(now.dual.gram, min(_MAX_RANK, size // 3, CACHE_ENTRIES // (2 * size)))
     if factor is None:
