@@ -51,8 +51,7 @@ def certificate_text(certificate: Certificate) -> str:
         claim, evidence = "not_separable", {"weights": numbers_to_json(certificate.weights)}
     else:
         claim, evidence = "optimum", _optimum_to_json(certificate)
-    is_plain = "w" not in evidence and evidence.get("arithmetic") != "split"
-    version = 1 if is_plain and isinstance(certificate.problem, Problem) else 2
+    version = 1 if _fits_version_1(certificate) else 2
     problem = (problem_to_json if version == 1 else formulation_to_json)(certificate.problem)
     head = {"format": FORMAT, "version": version, "claim": claim, "problem": problem}
     text = _indented(head | evidence) + "\n"
@@ -75,6 +74,13 @@ def parse_certificate(text: str | bytes) -> Certificate:
     return OverlapCertificate(
         problem_from_json(root["problem"]), numbers_from_json(root["weights"])
     )
+
+
+def _fits_version_1(certificate: Certificate) -> bool:
+    if isinstance(certificate, OverlapCertificate):
+        return True
+    is_plain = certificate.w is None and certificate.arithmetic.kind != "split"
+    return is_plain and isinstance(certificate.problem, Problem)
 
 
 def _optimum_to_json(certificate: OptimumCertificate) -> dict[str, Any]:
