@@ -28,14 +28,15 @@ static void *resized(void *block, size_t bytes) {
     return block;
 }
 
+/* A request is one line. */
 static char *read_request(void) {
     char *text = NULL;
-    size_t length = 0, got;
+    size_t length = 0;
     do {
-        text = resized(text, length + 65536 + 1);
-        length += got = fread(text + length, 1, 65536, stdin);
-    } while (got > 0);
-    text[length] = '\0';
+        text = resized(text, length + 65536);
+        if (!fgets(text + length, 65536, stdin)) exit(0);
+        length += strlen(text + length);
+    } while (text[length - 1] != '\n' && !feof(stdin));
     return text;
 }
 

@@ -76,7 +76,7 @@ def test_expected_failures_are_generated_used_and_go_stale(tmp_path, capsys):
     assert test("wrong_bias", "--write-expected-failures", "known.toml") == 0
     assert test("wrong_bias", "--expected-failures", "known.toml") == 0
     assert test("certified", "--expected-failures", "known.toml") == 1
-    assert f"{SECOND}: expected fail, got pass" in capsys.readouterr().out
+    assert f"newly passing (1):\n  {SECOND}: expected fail, got pass" in capsys.readouterr().out
     assert test("certified", "--write-expected-failures", "known.toml") == 0
     assert tomllib.loads((tmp_path / "known.toml").read_text())["failures"] == {}
 

@@ -51,10 +51,14 @@ def statuses(report):
 
 def tool(name):
     """The path of a program that the test needs."""
-    path = shutil.which(name)
-    if path is None and os.environ.get("SVMREF_REQUIRE_TOOLS") == "1":
+    return shutil.which(name) or missing(name)
+
+
+def missing(name):
+    """Skip the test, unless every tool is required."""
+    if os.environ.get("SVMREF_REQUIRE_TOOLS") == "1":
         pytest.fail(f"{name} is not installed")
-    return path or pytest.skip(f"{name} is not installed")
+    pytest.skip(f"{name} is not installed")
 
 
 def eventually(condition, seconds=60):

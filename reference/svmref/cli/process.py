@@ -1,6 +1,7 @@
 """This process's signals and standard output, while it runs somebody's code."""
 
 import atexit
+import ctypes
 import os
 import signal
 import sys
@@ -8,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, redirect_stdout, suppress
 from dataclasses import dataclass
 
+_C_LIBRARY = "ucrtbase" if hasattr(ctypes, "WinDLL") else None
 _STOP_SIGNALS = [
     member for member in signal.Signals if member.name in ("SIGINT", "SIGTERM", "SIGHUP")
 ]
@@ -51,7 +53,7 @@ def stop_signals() -> Iterator[Stop]:
 def output_diverted() -> Iterator[None]:
     """What is printed meanwhile, from C too, goes to standard error.
 
-    C keeps its output in a buffer until the process exits, so it is diverted again by then.
+    So does what exit handlers print, and what other languages' buffers hold until then.
     """
     sys.stdout.flush()
     kept = os.dup(1)
@@ -62,6 +64,7 @@ def output_diverted() -> Iterator[None]:
     finally:
         if sys.__stdout__ is not None:
             sys.__stdout__.flush()
+        ctypes.CDLL(_C_LIBRARY).fflush(None)
         os.dup2(kept, 1)
         os.close(kept)
         atexit.register(_divert_for_good)

@@ -93,6 +93,11 @@ class Case:
     since: int = 1
 
 
+def condition_of(verdict: Verdict) -> str:
+    """What a verdict measured, with its kind if it has one: "balance", or "box: negative"."""
+    return f"{verdict.condition}: {verdict.kind}" if verdict.kind else verdict.condition
+
+
 def attempt(case: Case, subject: Subject, settings: Settings) -> Judgement:
     """Judge one case, giving each way of not answering a status of its own."""
     try:

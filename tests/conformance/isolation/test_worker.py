@@ -159,3 +159,31 @@ def test_what_the_worker_cannot_load_is_refused():
 
     with pytest.raises(InputError, match=r"cannot be loaded.*no number"):
         run_suite(Unloadable(), replay=[PAIR])
+
+
+def test_a_solver_that_forks_is_judged_on_the_reply_to_each_request():
+    def fit(problem):
+        os.fork()
+        return Candidate(w=[1], b=-1 - problem.X[0, 0])
+
+    tasks = [PAIR.replace(X=PAIR.X + start) for start in range(6)]
+    assert statuses(run_suite(fit, replay=tasks)) == ["pass"] * 6
+
+
+def test_a_worker_needs_nothing_that_windows_lacks(monkeypatch):
+    def popen(command, *, process_group, **options):
+        assert process_group is None
+        return real_popen(command, **options)
+
+    def fit(problem):
+        if problem.C == 1:
+            os._exit(3)
+        return time.sleep(600) if problem.C == 2 else by_heart(problem)
+
+    real_popen = subprocess.Popen
+    monkeypatch.setattr(subprocess, "Popen", popen)
+    for name in ("killpg", "set_blocking", "fork", "setsid"):
+        monkeypatch.delattr(os, name)
+    monkeypatch.setattr("selectors.DefaultSelector", None)
+    report = run_suite(fit, replay=[PAIR.replace(C=C) for C in (1, 2, 3)], timeout=2)
+    assert statuses(report) == ["error", "timeout", "pass"]

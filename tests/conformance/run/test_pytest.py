@@ -61,6 +61,18 @@ def test_the_plugin_adds_the_suite_when_asked(tmp_path):
     assert outcomes(tmp_path, *PLUGIN, *asked) == {f"test_conformance[{IDS[0]}]": "pass"}
 
 
+def test_a_printed_id_runs_that_test_alone_and_a_pinned_pass_may_not_be_skipped(tmp_path):
+    (tmp_path / "test_other.py").write_text("def test_other(): pass")
+    (tmp_path / "known.toml").write_text(f"version = 2\npasses = {IDS}")
+    (tmp_path / "declines.py").write_text(
+        "from svmref import Unsupported\ndef fit(problem): raise Unsupported('not any more')"
+    )
+    asked = ("--svmref", "declines.py", "--svmref-expected", "known.toml")
+    name = f"test_conformance[{IDS[1]}]"
+    assert outcomes(tmp_path, *PLUGIN, *asked, f"svmref::{name}") == {name: "failure"}
+    assert "not any more (newly skipped)" in (tmp_path / "out.xml").read_text()
+
+
 def test_the_plugin_adds_and_imports_nothing_until_asked(tmp_path):
     (tmp_path / "test_mine.py").write_text("""
 import sys

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from svmref.arithmetic.rationals import Array, float_array, nearest_float
-from svmref.conformance.case import Judgement, Settings, Subject
+from svmref.conformance.case import Judgement, Settings, Subject, condition_of
 from svmref.conformance.judges.common import beyond_precision
 from svmref.conformance.misbehaviour import Garbage
 from svmref.errors import InputError, NotConverged, NotSeparable, Undecided
@@ -24,8 +24,13 @@ _CONDITIONS = {
     "balance": "Σαy is not 0",
     "bias": "b does not fit the problem's bias",
     "box": "α is outside [0, C]",
+    "box: above cap": "α is above C",
+    "box: negative": "α is negative",
     "consistency": "the model disagrees with itself",
     "margin": "a KKT condition is broken",
+    "margin: at cap": "a row with α = C lies beyond its margin",
+    "margin: at zero": "a row with α = 0 lies short of its margin",
+    "margin: free": "a row with 0 < α < C lies off its margin",
     "objective": "the objective is above the optimum",
     "score": "the scores are not the optimum's",
     "separability": "answers a problem that has no answer",
@@ -130,7 +135,7 @@ def _judge_claim(problem: Problem) -> Judgement:
 def _outcome(verdict: Verdict, problem: Problem) -> Judgement:
     if verdict:
         return Judgement("pass", verdict.message, verdict=verdict)
-    cause = verdict.cause or _CONDITIONS.get(verdict.condition, verdict.condition)
+    cause = verdict.cause or _CONDITIONS.get(condition_of(verdict), condition_of(verdict))
     if verdict.status == "inconclusive":
         cause = "too close to tell"
     excess = verdict.measured / verdict.allowed if verdict.measured and verdict.allowed else 0.0

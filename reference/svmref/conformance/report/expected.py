@@ -104,7 +104,8 @@ def expected_text(expected: Expected) -> str:
     passes = "".join(f"    {_quoted(key)},\n" for key in sorted(expected.passes or ()))
     entries = sorted(expected.failures.items())
     failures = "".join(f"{_quoted(key)} = {_entry_text(entry)}\n" for key, entry in entries)
-    return f"version = {VERSION}\n\npasses = [\n{passes}]\n\n[failures]\n{failures}"
+    pinned = "" if expected.passes is None else f"passes = [\n{passes}]\n\n"
+    return f"version = {VERSION}\n\n{pinned}[failures]\n{failures}"
 
 
 def _entry_for(result: Result, previous: Expected) -> Expectation:

@@ -7,7 +7,15 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from svmref.conformance.case import TROUBLE, Case, Judgement, Settings, Subject, attempt
+from svmref.conformance.case import (
+    TROUBLE,
+    Case,
+    Judgement,
+    Settings,
+    Subject,
+    attempt,
+    condition_of,
+)
 from svmref.conformance.cases import case_for
 from svmref.conformance.cases.files import save_task
 from svmref.conformance.report.results import Result
@@ -70,7 +78,7 @@ def _condition(judgement: Judgement) -> str:
     """What was broken. For a verdict that is not its cause, which may be only a likely one."""
     if judgement.status not in ("fail", "error"):
         return ""
-    return judgement.cause if judgement.verdict is None else judgement.verdict.condition
+    return judgement.cause if judgement.verdict is None else condition_of(judgement.verdict)
 
 
 def _judgement(
