@@ -4,6 +4,7 @@ import json
 import subprocess
 import tempfile
 from dataclasses import dataclass
+from fractions import Fraction
 from pathlib import Path
 
 from svmref import NotSeparable, solve
@@ -14,6 +15,7 @@ from svmref.verify.certificates import verify_certificate
 PROOFS = Path(__file__).resolve().parent.parent
 RECHECK = PROOFS / "_build" / "recheck"
 PROBE = PROOFS / "_build" / "probe"
+EVALUATE = PROOFS / "_build" / "evaluate"
 
 _STATUS = {0: "accepted", 1: "rejected", 2: "bad input", 3: "inconclusive"}
 
@@ -47,6 +49,16 @@ def python_accepts(document):
 def probe(**question):
     """The answer of extraction/probe.ml."""
     return json.loads(subprocess.check_output([PROBE], input=json.dumps(question), text=True))
+
+
+def evaluate(**question):
+    """The answer of extraction/evaluate.ml. Fractions travel as text, both ways."""
+    answer = subprocess.check_output([EVALUATE], input=json.dumps(question, default=str), text=True)
+    return _with_fractions(json.loads(answer))
+
+
+def _with_fractions(answer):
+    return tuple(map(_with_fractions, answer)) if isinstance(answer, list) else Fraction(answer)
 
 
 def document_of(certificate):

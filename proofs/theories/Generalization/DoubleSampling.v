@@ -34,8 +34,8 @@ Definition few_patterns {E H} (D : distribution E) (fits : list E -> H -> Prop)
     (wrong : H -> E -> Prop) (m : nat) (N : R) : Prop :=
   forall both, length both = (2 * m)%nat -> Forall (support D) both ->
     exists patterns, size patterns <= N /\
-      forall first second h, Permutation both (first ++ second) -> length first = m ->
-      fits first h ->
+      forall first second h,
+        Permutation both (first ++ second) -> length first = m -> fits first h ->
         exists marks, In marks patterns /\
           (forall e, In e first -> ~ marks e) /\ (forall e, In e second -> wrong h e -> marks e).
 
@@ -213,8 +213,8 @@ Section Trading.
   Lemma two_first_draws m f :
     is_bounded f ->
     mean (two_samples (S m)) f
-    = mean D
-      (fun a => mean D (fun b => mean (two_samples m) (fun p => f (a :: fst p, b :: snd p)))).
+    = mean D (fun a => mean D (fun b =>
+        mean (two_samples m) (fun p => f (a :: fst p, b :: snd p)))).
   Proof.
     intros Hf. simpl. apply mean_ext. intros a. symmetry. apply draws_commute; [assumption|].
     intros b. bounds.
@@ -245,8 +245,8 @@ End Trading.
     every hypothesis that fits m examples has error at most (2/m) lg(2N/δ).
 
     Proof idea: call that bound ε. A worse hypothesis that fits shows εm/2 errors on a ghost sample
-    at least half the time. But each pattern does that with probability at most 2^(-εm/2) =
-    δ/(2N). *)
+    at least half the time. But each pattern does that with probability at most
+    2^(-εm/2) = δ/(2N). *)
 Theorem double_sample_bound {E H} (D : distribution E) fits (wrong : H -> E -> Prop) m N delta :
   finite D -> (1 <= m)%nat -> 1 <= N -> 0 < delta <= 1 -> few_patterns D fits wrong m N ->
   chance (samples D m)

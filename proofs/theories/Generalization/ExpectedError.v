@@ -55,14 +55,13 @@ Qed.
     support. *)
 Theorem expected_error {V I} (P : problem V I) D (train : list I -> V) R2 n :
   finite D -> bias P = NoBias -> loss P = Hinge ->
-  (forall i, support D i -> is_label (label P i) /\ cost_allowed (cost P i) /\
-  ‖point P i‖² <= R2) ->
+  (forall i, support D i ->
+             is_label (label P i) /\ cost_allowed (cost P i) /\ ‖point P i‖² <= R2) ->
   (forall sample, Forall (support D) sample -> (n <= length sample <= S n)%nat ->
                   optimal (with_rows P sample) (train sample) 0) ->
   mean (samples D n) (fun sample => chance D (fun i => margin P (train sample) 0 i <= 0))
-  <= mean (samples D (S n)) (fun sample => leave_one_out_bound (with_rows P sample) R2
-    (train sample))
-     / (INR n + 1).
+  <= mean (samples D (S n))
+       (fun sample => leave_one_out_bound (with_rows P sample) R2 (train sample)) / (INR n + 1).
 Proof.
   intros HD Hbias Hloss Hsupport Htrain. apply le_quotient; [pose proof (pos_INR n); lra|].
   rewrite Rmult_comm, <- left_out_is_fresh by assumption.

@@ -116,7 +116,7 @@ Proof.
 Qed.
 
 (** m ≥ max((4/ε) lg(2/δ), (8k/ε) lg(48k/ε)) brings the bound down to ε. With k about 4/γ², that is
-    within the notes' order of growth, by a logarithm.
+    O((log(1/(γε))/γ² + log(1/δ))/ε), one logarithm less than the notes have.
 
     Proof idea: each term pays for half of ε. For the second, ln a ≤ t a - 1 - ln t at t = ε/(48k).
 

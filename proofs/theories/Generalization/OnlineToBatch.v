@@ -25,14 +25,6 @@ Section Definitions.
                   hits (wrong_on h) second <= hits (wrong_on other) second.
 End Definitions.
 
-(** A learner that guesses "no" until its one mistake teaches it "yes". *)
-Definition quick_learner : learner bool bool := {| errs s _ := negb s; update _ _ := true |}.
-
-Lemma quick_learner_bound : mistakes_at_most quick_learner coin false 1.
-Proof.
-  intros [|e stream] _; simpl; [lia|]. now rewrite (proj2 (no_mistakes quick_learner true stream)).
-Qed.
-
 (** ** Bad hypotheses make mistakes *)
 
 Section Learning.
@@ -45,8 +37,8 @@ Section Learning.
       error is at least p, the next example is a mistake with probability at least p. *)
   Lemma few_mistakes_while_bad p n : 0 <= p <= 1 -> forall s k,
     chance (samples D n)
-      (fun stream => (forall h, In h (history L s stream) -> p <= true_error L D h)
-                                        /\ (length (mistakes L s stream) < k)%nat)
+      (fun stream => (forall h, In h (history L s stream) -> p <= true_error L D h) /\
+                     (length (mistakes L s stream) < k)%nat)
     <= binomial_below n p k.
   Proof.
     intros Hp. induction n as [|n IH]; intros s [|k];
@@ -68,12 +60,12 @@ Section Learning.
 
   Lemma all_bad_chance start M p n :
     mistakes_at_most L D start M -> 0 < p <= 1 ->
-    chance (samples D n) (fun stream => forall h, In h (history L start stream) ->
-    p <= true_error L D h)
+    chance (samples D n)
+      (fun stream => forall h, In h (history L start stream) -> p <= true_error L D h)
     <= binomial_below n p M.
   Proof.
-    intros HM Hp. eapply Rle_trans; [apply chance_le | apply (few_mistakes_while_bad p n) with (s :=
-      start); lra].
+    intros HM Hp.
+    eapply Rle_trans; [apply chance_le | apply (few_mistakes_while_bad p n ltac:(lra) start)].
     intros stream [_ Hstream]%samples_support Hbad. split; [assumption|].
     apply Nat.le_neq. split; [auto|]. intros Hall. specialize (Hbad _ (last_visited stream start)).
     enough (true_error L D (after L start stream) <= 0) by lra.
@@ -116,7 +108,7 @@ Proof. generalize (ln_below_line (1 / (1 / 2))). lra. Qed.
 Example good_hypothesis_visited_example : satisfiable (@good_hypothesis_visited).
 Proof.
   exists bool, bool, quick_learner, coin, false, 1%nat, (1 / 2), (1 / 2), 32%nat.
-  split; [apply quick_learner_bound|]. pose proof ln_of_half. simpl. lra.
+  split; [intros ? _; apply quick_learner_bound|]. pose proof ln_of_half. simpl. lra.
 Qed.
 
 (** On n examples, a hypothesis of error above ε does as well as one of error at most ε/2 with
@@ -265,7 +257,7 @@ Qed.
 Example online_to_batch_example : satisfiable (@online_to_batch).
 Proof.
   exists bool, bool, quick_learner, coin, false, 1%nat, (1 / 2), (1 / 2), 32%nat, 64%nat.
-  split; [apply quick_learner_bound|]. split; [lia|]. pose proof ln_of_half. simpl. lra.
+  split; [intros ? _; apply quick_learner_bound|]. split; [lia|]. pose proof ln_of_half. simpl. lra.
 Qed.
 
 (** The least sizes that will do add up to at most (36 M + 48 ln(1/δ))/ε.

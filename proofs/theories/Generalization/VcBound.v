@@ -32,8 +32,8 @@ Section Classifiers.
   Lemma one_for_each_member N : forall F (serves : H -> list bool -> Prop),
     (forall labels, F labels = true -> exists h, serves h labels) ->
     exists chosen, length chosen = members N F /\
-      forall labels, length labels = N -> F labels = true -> exists h, In h chosen /\
-      serves h labels.
+      forall labels, length labels = N -> F labels = true ->
+                     exists h, In h chosen /\ serves h labels.
   Proof.
     induction N as [|N IH]; intros F serves Hsome; simpl.
     - destruct (F []) eqn:E; [destruct (Hsome _ E) as [h Hh]; exists [h] | exists []];
@@ -49,10 +49,10 @@ Section Classifiers.
 
   Lemma labellings_are_patterns D (admitted : list X -> H -> Prop) m N :
     (forall points, length points = (2 * m)%nat ->
-       labelling_count
-         (fun h => on_some_half m points (fun half => admitted half h)) points <= N) ->
-    few_patterns D (fun sample h => admitted (map fst sample) h /\
-    consistent sample h) mislabels m N.
+       labelling_count (fun h => on_some_half m points (fun half => admitted half h)) points
+       <= N) ->
+    few_patterns D (fun sample h => admitted (map fst sample) h /\ consistent sample h)
+      mislabels m N.
   Proof.
     intros HN both Hlength _. set (points := map fst both).
     specialize (HN points ltac:(unfold points; now rewrite map_length)).

@@ -155,9 +155,9 @@ Section Voting.
       generalize (proj2 (committee_follows e)) (chance_range drawn (fun c => doubtful c e)).
       unfold chance. generalize (mean drawn (fun c => one_if (doubtful c e))). intros p.
       unfold one_if. by_truth; lra. }
-    assert (Hclose : mean drawn
-      (fun c => INR m * (chance D (doubtful c) + - sampling_slack m N delta))
-                     <= mean drawn (fun c => hits (doubtful c) sample)).
+    assert (Hclose :
+      mean drawn (fun c => INR m * (chance D (doubtful c) + - sampling_slack m N delta))
+      <= mean drawn (fun c => hits (doubtful c) sample)).
     { apply mean_le; [bounds | unfold hits; bounds |]. intros c [Hc Hmembers]%samples_support.
       destruct (whole_threshold N (INR N * (1 / 2 + theta / 4))) as (j & Hj & Hsame);
         [pose proof (pos_INR N); nra|].

@@ -140,9 +140,16 @@ Proof.
 Qed.
 
 (** A learner that guesses "no" until its one mistake teaches it "yes". *)
+Definition quick_learner : learner bool bool := {| errs s _ := negb s; update _ _ := true |}.
+
+Lemma quick_learner_bound stream : (length (mistakes quick_learner false stream) <= 1)%nat.
+Proof.
+  destruct stream as [|e stream]; simpl; [lia|].
+  now rewrite (proj2 (no_mistakes quick_learner true stream)).
+Qed.
+
 Example conservative_learner_example : satisfiable (@conservative_learner).
 Proof.
-  set (L := {| errs (s : bool) (_ : unit) := negb s; update _ _ := true |}).
-  exists bool, unit, L, false, (fun _ => True), 1%nat, [tt; tt]. repeat split; auto.
-  intros [|e stream] _; simpl; [lia|]. now rewrite (proj2 (no_mistakes L true stream)).
+  exists bool, bool, quick_learner, false, (fun _ => True), 1%nat, [true; false].
+  auto 6 using quick_learner_bound.
 Qed.

@@ -88,7 +88,7 @@ Section Binomial.
     destruct Hp as [Hlow [Hhigh | E]].
     - apply (Rmult_le_reg_r (1 - p)); [lra|].
       assert (0 <= binomial_at n p i * (p * (INR n * p - INR i)))
-        by (repeat (assumption || apply Rmult_le_pos; try lra)).
+        by (apply Rmult_le_pos; nra).
       lra.
     - assert (binomial_at n p i = 0) by (rewrite E in *; nra). nra.
   Qed.
