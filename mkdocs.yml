@@ -27,6 +27,7 @@ nav:
   - Home: index.md
   - For engineers:
       - Test from Python: test-python.md
+      - Test an estimator: test-an-estimator.md
       - Check a trained model: check-a-model.md
       - Solve a problem: solve.md
       - Verdicts and tolerances: verdicts.md

@@ -15,7 +15,7 @@ os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1")
 from svmref import Candidate, Problem, run_suite, solve
 from svmref.conformance import MulticlassTask, PerceptronTask
 from svmref.conformance.judges.perceptrons import replay
-from svmref.conformance.judges.voting import possible_winners
+from svmref.conformance.judges.voting import electable_labels
 from svmref.kernels import Kernel
 
 MAX_FIXED_SECONDS = 30
@@ -30,7 +30,7 @@ def fit(problem: Problem) -> Candidate:
 
 
 def multiclass(task: MulticlassTask) -> list[int]:
-    return [labels[0] for labels in possible_winners(task, tol=0.0)]
+    return [labels[0] for labels in electable_labels(task, tol=0.0)]
 
 
 def perceptron(task: PerceptronTask) -> tuple[Any, Any]:

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 import numpy as np
 import typer
 
+from svmref.arithmetic.deadline import limited_to
 from svmref.arithmetic.rationals import Array, nearest_float
 from svmref.cli import model_summary
 from svmref.cli.datasets import class_weights, load
@@ -37,6 +38,7 @@ from svmref.kernels import Kernel
 from svmref.models.files.libsvm import header_digits, kernel_of
 from svmref.models.files.machines import TrainerOptions, as_trained, trained_model
 from svmref.models.judge import judge_model
+from svmref.models.model import Standard
 
 _EXIT_CODES = {
     "pass": ExitCode.RIGHT,
@@ -96,6 +98,9 @@ def command(
             help="How far the trainer's rounding can move a score. By default from --precision.",
         ),
     ] = None,
+    time_limit: Annotated[
+        float | None, typer.Option(metavar="SECONDS", help="Stop then, as inconclusive.")
+    ] = None,
     predictions: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="The model's predictions for DATA, to judge them too."),
@@ -120,9 +125,9 @@ def command(
     trained = trained_model(saved, dataset, options, predicted)
     first = trained.machines[0].pose()
 
-    is_promised = isinstance(saved, LibsvmModel) and criterion in (None, "kkt")
-    standard = {"criterion": criterion, "precision": precision, "allowance": allowance}
-    verdict = judge_model(trained, tol=None if is_promised else tol, **standard)
+    standard = Standard(tol=tol, criterion=criterion, precision=precision, allowance=allowance)
+    with limited_to(time_limit):
+        verdict = judge_model(trained, standard, as_promised=True)
     if as_json:
         context = {"data": data_json(str(data), dataset), "problem": problem_json(first)}
         say_json(model_summary.verdict_json(verdict, dataset) | context)

@@ -9,7 +9,7 @@ from svmref.cli.output import say
 from svmref.cli.suite_options import CaseOptions, progress_bar
 from svmref.conformance.case import Case
 from svmref.conformance.cases.export import export_cases
-from svmref.conformance.roles import parts_of
+from svmref.conformance.roles import ROLES
 from svmref.conformance.run.options import pinned_version
 from svmref.conformance.run.selection import selected_steps, steps_in
 from svmref.errors import InputError
@@ -27,7 +27,8 @@ def command(
 ) -> None:
     """Write the suite's cases, their certified answers and the JSON Schema to a folder."""
     version = pinned_version(choosing.suite_version)
-    steps = steps_in(selected_steps(version, choosing.select, choosing.exclude), parts_of(version))
+    parts = [role.part for role in ROLES if role.is_portable or only_list]
+    steps = steps_in(selected_steps(version, choosing.select, choosing.exclude), parts)
     cases = [step for step in steps if isinstance(step, Case)]
     if only_list:
         say("\n".join(f"{case.id}  {case.hunts}" for case in cases))

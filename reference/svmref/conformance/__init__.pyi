@@ -8,3 +8,4 @@ from .tasks import KernelTask as KernelTask
 from .tasks import MulticlassTask as MulticlassTask
 from .tasks import PerceptronAnswer as PerceptronAnswer
 from .tasks import PerceptronTask as PerceptronTask
+from .tasks import Predictor as Predictor

@@ -23,6 +23,7 @@ class Implementation:
     `recipe(task)` may give the library's own call for a task, which reports show with a failure.
     `source` is the call of `load_adapter` that made it, for tests that can be pasted.
     `close()` is called when a run ends, in the process that called the functions.
+    `estimator` is set by the adapter of a scikit-learn estimator, for the part of that name.
     """
 
     fit: Function | None = None
@@ -37,6 +38,7 @@ class Implementation:
     nu_classification: Function | None = None
     nu_regression: Function | None = None
     close: Callable[[], None] | None = None
+    estimator: Function | None = None
 
     def __post_init__(self) -> None:
         for role in ROLE_NAMES:

@@ -10,6 +10,8 @@ from typing import Any
 
 from svmref.conformance.case import SUITE_VERSION, Judgement, Part, Settings, Subject
 from svmref.conformance.judges import answers
+from svmref.conformance.judges.estimators.judge import judge_promise
+from svmref.conformance.judges.estimators.promises import OBSERVATIONS
 from svmref.conformance.judges.kernels import judge_values
 from svmref.conformance.judges.perceptrons import judge_trace
 from svmref.conformance.judges.svm import judge_fit
@@ -19,7 +21,7 @@ from svmref.conformance.protocol.codecs import Codec, problem_codec
 from svmref.conformance.protocol.replies import ReplyReader
 from svmref.conformance.protocol.values import Spell, number_text
 from svmref.conformance.strategies import spaces
-from svmref.conformance.tasks import KernelTask, MulticlassTask, PerceptronTask, Task
+from svmref.conformance.tasks import EstimatorTask, KernelTask, MulticlassTask, PerceptronTask, Task
 from svmref.errors import InputError
 from svmref.formats.strict_json import Node, as_node
 from svmref.problems.nu_classification import NuClassification
@@ -44,6 +46,8 @@ class Role:
         strategy: what a search draws from, if anything.
         answer: the certified answer that `svmref export` writes.
         since: the first version of the suite, the protocol and the case file that has it.
+        is_portable: False if only the adapter of an estimator object can offer it. Then no
+            program is asked, no case is exported, and there is no keyword.
     """
 
     name: str
@@ -56,6 +60,7 @@ class Role:
     strategy: spaces.Space | None = None
     answer: Callable[[Any], dict[str, Any]] = answers.optimum
     since: int = 1
+    is_portable: bool = True
 
 
 ROLES = (
@@ -126,8 +131,19 @@ ROLES = (
         codec=problem_codec(NuRegression, "nu", "targets", "C"),
         since=2,
     ),
+    Role(
+        name="estimator",
+        part="estimator",
+        task_type=EstimatorTask,
+        arguments=lambda task: {"task": task},
+        codec=codecs.ESTIMATOR,
+        reply=OBSERVATIONS,
+        judge=judge_promise,
+        since=2,
+        is_portable=False,
+    ),
 )
-ROLE_NAMES = tuple(role.name for role in ROLES)
+ROLE_NAMES = tuple(role.name for role in ROLES if role.is_portable)
 
 
 def role_of(task: object) -> Role:
@@ -152,7 +168,8 @@ def task_to_json(task: Task, *, spell: Spell = number_text) -> dict[str, Any]:
 def task_from_json(document: Node | dict[str, Any]) -> Task:
     """The inverse of `task_to_json`."""
     request = as_node(document)
-    role = ROLES[ROLE_NAMES.index(request["task"].choice(ROLE_NAMES))]
+    by_name = {role.name: role for role in ROLES}
+    role = by_name[request["task"].choice(tuple(by_name))]
     if request["protocol"].integer() != role.since:
         request["protocol"].refuse(f"the task {role.name} has protocol {role.since}")
     try:

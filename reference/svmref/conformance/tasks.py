@@ -1,5 +1,6 @@
-"""What an implementation can be asked besides a problem, and the perceptron's answer."""
+"""What an implementation can be asked besides a problem, and answers besides a Candidate."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -7,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from svmref.kernels import Kernel
+from svmref.problems.candidate import Candidate
 from svmref.problems.formulation import Formulation
 
 
@@ -47,7 +49,24 @@ class PerceptronTask:
     bias: bool = True
 
 
-Task: TypeAlias = Formulation | MulticlassTask | KernelTask | PerceptronTask
+@dataclass(frozen=True, eq=False)
+class EstimatorTask:
+    """Try one `promise` of scikit-learn's contract on an estimator with these `parameters`.
+
+    `family` is the scikit-learn class that it must resemble. It is fitted on X, y and the sample
+    `weights`, and asked about Z. Labels are 0, 1, …, and `class_weight` may list one for each.
+    """
+
+    family: str
+    promise: str
+    parameters: dict[str, Any]
+    X: Any
+    y: Any
+    Z: Any
+    weights: Any = None
+
+
+Task: TypeAlias = Formulation | MulticlassTask | KernelTask | PerceptronTask | EstimatorTask
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,3 +76,16 @@ class PerceptronAnswer:
     w: ArrayLike
     b: float = 0.0
     mistakes: tuple[int, ...] | None = None
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Predictor(Candidate):
+    """A `Candidate` that also offers what its users call. A function may return one instead.
+
+    Attributes:
+        labels: from a batch of points to the labels that the model predicts, as ±1.
+        reloaded: from a batch of points to their scores, by a model that was saved and loaded.
+    """
+
+    labels: Callable[[Any], Any] | None = None
+    reloaded: Callable[[Any], Any] | None = None

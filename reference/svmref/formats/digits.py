@@ -1,12 +1,16 @@
 """How many digits a file's numbers were printed with, and what that leaves unknown."""
 
+from typing import TypeVar
+
 import numpy as np
 from numpy.typing import NDArray
 
 from svmref.arithmetic.precision import DOUBLE, stored_epsilon
 from svmref.kernels import Precomputed
-from svmref.problems.problem import Problem
+from svmref.problems.formulation import Formulation
 from svmref.verify.psd.choose_shift import choose_shift
+
+Posed = TypeVar("Posed", bound=Formulation)
 
 FEWEST_DIGITS = 6
 """What printf's %g keeps."""
@@ -49,7 +53,7 @@ def printing_error(values: NDArray[np.float64], digits: int) -> NDArray[np.float
     return error
 
 
-def allowing_for_printing(problem: Problem) -> Problem:
+def allowing_for_printing(problem: Posed) -> Posed:
     """A kernel matrix that was printed with few digits may need a shift, at most float32's."""
     if problem.kernel != Precomputed() or (np.round(problem.X) == problem.X).all():
         return problem

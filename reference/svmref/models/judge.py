@@ -1,75 +1,85 @@
 """The one judge of a trained model: each machine by `check`, and then what it predicts."""
 
-from collections.abc import Callable
-from dataclasses import replace
-from functools import partial
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
+from svmref.arithmetic.deadline import require_time
+from svmref.errors import Undecided
 from svmref.judge.answer import Broken
-from svmref.judge.verdict import Criterion, Verdict
+from svmref.judge.verdict import Status, Verdict
 from svmref.models.answers import unknown_scores
-from svmref.models.model import DEFAULT_TOL, Machine, Outputs, ScoreBounds, Standard, TrainedModel
+from svmref.models.model import Machine, Outputs, ScoreBounds, Standard, TrainedModel
 from svmref.models.outputs import output_faults
 from svmref.models.verdict import ModelVerdict, combined
 
 
-def judge_model(model: TrainedModel, *, tol: float | None, **options: Any) -> ModelVerdict:
-    """`options` are those of `check`. Without `tol`, a machine is held to its solver's promise."""
-    verdicts, bounds = {}, []
-    for number, machine in enumerate(model.machines):
-        verdict, standard, scores = _judge_machine(machine, tol, Standard(**options))
-        verdicts[machine.split.name] = verdict
-        if model.outputs is not None:
-            lo, hi = _scores(model.outputs, number, scores)
-            bounds.append((lo - float(standard.tol), hi + float(standard.tol)))
-    if model.outputs is None:
-        return combined(verdicts, None)
-    lo, hi = np.transpose(bounds, (1, 2, 0))
-    return combined(verdicts, _voting(model, model.outputs, (lo, hi), verdict.criterion))
+@dataclass(frozen=True, eq=False)
+class _Judged:
+    """A machine's verdict, bounds on its scores if they are needed, and how far they may be off."""
+
+    verdict: Verdict
+    scores: ScoreBounds | None = None
+    room: float = 0.0
+
+
+def judge_model(model: TrainedModel, standard: Standard, *, as_promised: bool) -> ModelVerdict:
+    """With `as_promised`, a solver's promise about its KKT conditions replaces `standard.tol`."""
+    as_promised = as_promised and standard.criterion in (None, "kkt")
+    needs_scores = model.outputs is not None and model.outputs.scores is None
+    judged = []
+    for machine in model.machines:
+        try:
+            judged.append(_judge_machine(machine, standard, as_promised, needs_scores))
+        except Undecided as error:
+            undecided = _plain(standard.criterion, "inconclusive", "undecided", str(error))
+            judged.append(_Judged(undecided))
+    names = (machine.split.name for machine in model.machines)
+    verdicts = {name: each.verdict for name, each in zip(names, judged, strict=True)}
+    voting = None if model.outputs is None else _voting(model, model.outputs, judged)
+    return combined(verdicts, voting)
 
 
 def _judge_machine(
-    machine: Machine, tol: float | None, standard: Standard
-) -> tuple[Verdict, Standard, Callable[[], ScoreBounds] | None]:
-    """The verdict, what the machine was held to, and a way to its scores if it has any."""
-    standard = replace(standard, tol=DEFAULT_TOL if tol is None else tol)
+    machine: Machine, standard: Standard, as_promised: bool, needs_scores: bool
+) -> _Judged:
+    require_time()
+    scores, reviews = None, machine.reviews
     try:
         problem = machine.pose()
         answer = machine.read(problem)
     except Broken as error:
-        criterion: Any = standard.criterion or "kkt"
-        failed = partial(Verdict, status="fail", criterion=criterion)
-        verdict, scores = failed(condition=error.condition, detail=error.detail), None
-        reviews = machine.reviews
+        verdict = _plain(standard.criterion, "fail", error.condition, error.detail)
     else:
-        if tol is None and answer.promise is not None and standard.criterion in (None, "kkt"):
+        if as_promised and answer.promise is not None:
             standard = replace(standard, tol=answer.promise)
         verdict = standard.check(problem, answer.candidate)
-        scores = None if verdict.condition == "finite" else answer.scores
-        reviews = [*answer.reviews, *machine.reviews]
+        scores = answer.scores() if needs_scores and verdict.condition != "finite" else None
+        reviews = [*answer.reviews, *reviews]
     for review in reviews:
         verdict = review(verdict, standard)
     if verdict.row is not None:
         verdict = replace(verdict, row=int(machine.split.rows[verdict.row]))
-    return verdict, standard, scores
+    rounding = verdict.allowance or standard.allowance or 0
+    return _Judged(verdict, scores, float(standard.tol) + float(rounding))
 
 
-def _scores(
-    outputs: Outputs, machine: int, computed: Callable[[], ScoreBounds] | None
-) -> ScoreBounds:
-    """The model's own scores come first: its predictions were made from those."""
+def _voting(model: TrainedModel, outputs: Outputs, judged: list[_Judged]) -> Verdict:
+    """The model's own scores come first, since it made its predictions from those."""
     if outputs.scores is None:
-        return unknown_scores(len(outputs.predicted)) if computed is None else computed()
-    own = outputs.scores[:, machine]
-    return np.where(np.isnan(own), -np.inf, own), np.where(np.isnan(own), np.inf, own)
+        unknown = unknown_scores(len(outputs.predicted))
+        lo, hi = np.transpose([each.scores or unknown for each in judged], (1, 2, 0))
+    else:
+        lo, hi = (np.nan_to_num(outputs.scores, nan=end) for end in (-np.inf, np.inf))
+    room, criterion = np.array([each.room for each in judged]), judged[0].verdict.criterion
+    for fault in output_faults(model, outputs, lo - room, hi + room):
+        return replace(_plain(criterion, "fail", fault.condition, fault.detail), row=fault.row)
+    if outputs.scores is None and any(each.scores is None for each in judged):
+        return _plain(criterion, "inconclusive", "voting", "the scores of a machine are not known")
+    return _plain(criterion, "pass", "voting", "every prediction follows from the machines' scores")
 
 
-def _voting(
-    model: TrainedModel, outputs: Outputs, scores: ScoreBounds, criterion: Criterion
-) -> Verdict:
-    for fault in output_faults(model, outputs, *scores):
-        return Verdict(status="fail", criterion=criterion, **fault._asdict())
-    detail = "every prediction follows from the machines' scores"
-    return Verdict(status="pass", criterion=criterion, condition="voting", detail=detail)
+def _plain(criterion: Any, status: Status, condition: str, detail: str) -> Verdict:
+    """A verdict that measures nothing."""
+    return Verdict(status=status, criterion=criterion or "kkt", condition=condition, detail=detail)

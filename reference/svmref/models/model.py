@@ -25,8 +25,7 @@ class Standard:
 
     def check(self, problem: Formulation, candidate: Candidate) -> Verdict:
         """`check`, with these options."""
-        options = {name: value for name, value in vars(self).items() if value is not None}
-        return check(problem, candidate, **options)
+        return check(problem, candidate, **vars(self))
 
 
 Review: TypeAlias = Callable[[Verdict, Standard], Verdict]

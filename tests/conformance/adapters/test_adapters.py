@@ -198,7 +198,6 @@ def test_python_functions_by_import_path(adapter, parts):
         ("sklearn", {"parameters": {"shrink": 0}}, "shrink is no parameter"),
         ("sklearn.tree:DecisionTreeClassifier", {}, "SVC, LinearSVC or Perceptron"),
         ("sklearn.linear_model:SGDClassifier", {}, "SVC, LinearSVC or Perceptron"),
-        ("sklearn.svm:NuSVC", {}, "SVC, LinearSVC or Perceptron"),
     ],
 )
 def test_what_cannot_be_loaded(adapter, options, words):

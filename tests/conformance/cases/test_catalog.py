@@ -17,7 +17,7 @@ from svmref.conformance.cases import SUITE_VERSION, fixed_cases
 from svmref.conformance.cases.pseudorandom import splitmix64
 from svmref.conformance.judges.perceptrons import replay
 from svmref.conformance.judges.svm import certified
-from svmref.conformance.judges.voting import pair_problems, possible_winners
+from svmref.conformance.judges.voting import electable_labels, pair_problems
 from tests.conformance.running import CASES
 
 # If this changes, users who pinned version 1 meet new inputs. Add cases with since=2 instead.
@@ -112,7 +112,7 @@ def test_cases_hold_what_their_names_say():
 
 def test_multiclass_answers_worked_out_on_paper():
     task = CASES["svm/multiclass/class-0-without-weight"].task()
-    winners = possible_winners(dataclasses.replace(task, Z=task.X), tol=3e-3)
+    winners = electable_labels(dataclasses.replace(task, Z=task.X), tol=3e-3)
     assert winners[2:] == [[1], [1], [2], [2]]
     pairs = pair_problems(CASES["svm/multiclass/class-weights"].task())
     assert [solve(pair).alpha.tolist() for pair in pairs] == [[0.1] * 2, [0.1] * 2, [0.2] * 2]

@@ -66,7 +66,7 @@ def test_the_designs_behind_the_wrong_variants_pass(prefix, settings, role, desi
 def test_the_reference_kernels_and_perceptron_pass_everything():
     passed = passes("kernel", kernel=lambda k, X, Z: k.gram(X, Z))
     passed |= passes("perceptron", perceptron=traced_perceptron)
-    assert passed == {id for id, case in CASES.items() if case.part != "svm"}
+    assert passed == {id for id, case in CASES.items() if case.part in ("kernel", "perceptron")}
 
 
 @pytest.mark.parametrize("example", [smo, coordinate_descent])

@@ -15,7 +15,7 @@ from svmref.conformance.case import Settings, attempt
 from svmref.conformance.cases import case_for
 from svmref.conformance.judges.perceptrons import mistake_limit, replay
 from svmref.conformance.judges.scores import distance_to_optimum
-from svmref.conformance.judges.voting import known_votes, possible_winners
+from svmref.conformance.judges.voting import electable_labels, known_votes
 from svmref.conformance.tasks import KernelTask, MulticlassTask, PerceptronAnswer, PerceptronTask
 from svmref.kernels import Gaussian, Linear
 from tests.conformance.running import outcome_of, outcomes, subject_of
@@ -148,7 +148,7 @@ def test_the_bounds_of_relations_and_votes_hold_for_a_loose_answer(problem):
 def test_either_side_of_a_tied_vote_may_win():
     X, Z = np.array([[0.0], [2.0], [4.0]]), np.array([[0.0], [1.0], [2.0]])
     task = MulticlassTask(X, np.array([5, 6, 7]), np.full(3, 10.0), Linear(), Z)
-    assert possible_winners(task, tol=1e-3) == [[5], [5, 6], [6]]
+    assert electable_labels(task, tol=1e-3) == [[5], [5, 6], [6]]
     assert judged(task, multiclass=lambda _: [5, 6, 6]).status == "pass"
     assert judged(task, multiclass=lambda _: [5, 7, 6]).status == "fail"
     assert judged(task, Settings(tol=0.5), multiclass=lambda _: [7, 7, 7]).status == "skipped"

@@ -46,7 +46,9 @@ class _Program:
             request["tol"] = double_text(self.tol)
         fields = self._ask(request, role.reply, within=request)
         if "model" in fields:
-            fields["decision"] = partial(self._predict, request, fields.pop("model"))
+            predict = partial(self._predict, request, fields.pop("model"))
+            fields["decision"] = partial(predict, "scores")
+            fields |= {key: partial(predict, key) for key in ("labels", "reloaded")}
         return role.reply.build(**fields)
 
     def kernel(self, kernel: Kernel, X: Any, Z: Any) -> Any:
@@ -56,12 +58,15 @@ class _Program:
         self.processes.close()
         self.declared = {}
 
-    def _predict(self, training: dict[str, Any], model: str, Z: Any) -> Any:
+    def _predict(self, training: dict[str, Any], model: str, key: str, Z: Any) -> Any:
         request = training | {"task": "predict", "model": model}
         if training["task"] != "fit":
             request["formulation"] = training["task"]
         request |= _in_full(write_points("Z", Z, double_text))
-        return SCORES.build(**self._ask(request, SCORES, within=training))
+        fields = self._ask(request, SCORES, within=training)
+        if key not in fields:
+            raise Unsupported(f'the predict reply has no "{key}"')
+        return fields[key]
 
     def _ask(
         self, request: dict[str, Any], reader: ReplyReader, *, within: dict[str, Any]

@@ -1,64 +1,84 @@
-"""scikit-learn, and estimators that look like its SVC, LinearSVC or Perceptron."""
+"""scikit-learn, and estimators that look like its SVMs or its Perceptron."""
 
 import copy
 import inspect
+import pickle
 import sys
 import warnings
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Any
 
-import numpy as np
-from scipy import sparse
+import cloudpickle
 
 from svmref.conformance.adapters import limits
+from svmref.conformance.adapters.estimator_calls import (
+    ROLES_OF_FAMILIES,
+    Call,
+    call_for,
+    family_for,
+    require_documented_step,
+    solver_options,
+)
 from svmref.conformance.implementation import Implementation
+from svmref.conformance.judges.estimators.bench import Maker
 from svmref.conformance.misbehaviour import Garbage
 from svmref.conformance.report.source import literal
-from svmref.conformance.tasks import KernelTask, MulticlassTask, PerceptronTask, Task
+from svmref.conformance.roles import ROLE_NAMES
+from svmref.conformance.tasks import (
+    EstimatorTask,
+    KernelTask,
+    MulticlassTask,
+    PerceptronTask,
+    Predictor,
+    Task,
+)
 from svmref.errors import InputError, NotConverged, Unsupported
 from svmref.kernels import Kernel
-from svmref.models.estimators.attributes import candidate_from_estimator
+from svmref.models.answers import coefficient_scale
+from svmref.models.estimators.attributes import attribute, candidate_from_estimator
+from svmref.models.estimators.calls import asked, scorer
 from svmref.problems.candidate import Candidate
-from svmref.problems.problem import Problem
+from svmref.problems.formulation import Formulation
 
-# SVC has no limit of its own, and would turn every stall into a timeout.
-MAX_SVC_ITERATIONS = 3_000_000
-MAX_LINEAR_PASSES = 200_000
+_IMPLIED = {
+    "kernel": ("linear",),
+    "coef0": (0.0,),
+    "loss": ("hinge", "epsilon_insensitive"),
+    "fit_intercept": (True,),
+}
+"""What an estimator without the parameter can be assumed to do."""
 
 
 def sklearn_adapter(
     *, tol: float = 1e-3, precision: str = "float64", parameters: Mapping[str, Any] | None = None
 ) -> Implementation:
-    """SVC, LinearSVC, Perceptron and pairwise_kernels.
+    """The seven estimators of `sklearn.svm`, Perceptron and pairwise_kernels.
 
     They are fed arrays of this `precision`, and each takes those `parameters` that it has.
     """
     try:
         import sklearn
-        from sklearn.linear_model import Perceptron
-        from sklearn.svm import SVC, LinearSVC
+        from sklearn import linear_model, svm
     except ImportError:
         raise InputError("scikit-learn is not installed: pip install scikit-learn") from None
-    kinds = (SVC, LinearSVC, Perceptron)
-    models = [_Model(kind, tol, precision, dict(parameters or {})) for kind in kinds]
-    _require_known(models)
-    svc, linear, perceptron = models
+    classes = {name: getattr(svm, name, linear_model.Perceptron) for name in ROLES_OF_FAMILIES}
+    given = dict(parameters or {})
+    drivers = {name: _Driver(kind, tol, precision, given) for name, kind in classes.items()}
+    _require_known(list(drivers.values()))
 
-    def model_for(task: Task) -> _Model:
-        if isinstance(task, Problem) and (task.bias, task.loss) != ("free", "hinge"):
-            return linear
-        return perceptron if isinstance(task, PerceptronTask) else svc
+    def answer(task: Task) -> Any:
+        return drivers[family_for(task)].answer(task)
 
-    return Implementation(
-        fit=lambda problem: model_for(problem).fit(problem),
-        multiclass=svc.multiclass,
-        kernel=partial(_pairwise, precision=precision),
-        perceptron=perceptron.perceptron,
-        name=f"scikit-learn {sklearn.__version__}",
-        recipe=lambda task: model_for(task).recipe(task),
-    )
+    def recipe(task: Task) -> str:
+        if isinstance(task, KernelTask):
+            return _pairwise_recipe(task)
+        return drivers[family_for(task)].recipe(task)
+
+    functions: dict[str, Any] = dict.fromkeys([*ROLE_NAMES, "estimator"], answer)
+    functions["kernel"] = partial(_pairwise, precision=precision)
+    return Implementation(**functions, name=f"scikit-learn {sklearn.__version__}", recipe=recipe)
 
 
 def estimator_adapter(
@@ -68,32 +88,20 @@ def estimator_adapter(
     precision: str = "float64",
     parameters: Mapping[str, Any] | None = None,
 ) -> Implementation:
-    """An estimator class or instance. Its parameters tell which of the three it resembles."""
-    model = _Model(estimator, tol, precision, dict(parameters or {}))
-    _require_known([model])
-    is_svm = bool(model.names & {"C", "**"})
-    is_perceptron = {"max_iter", "shuffle"} <= model.names and "loss" not in model.names
-    if not (is_svm or is_perceptron):
-        raise InputError(f"{model.name} lacks the parameters of SVC, LinearSVC or Perceptron")
-    package = sys.modules.get(model.kind.__module__.partition(".")[0])
-    name = f"{model.kind.__module__}.{model.name} {getattr(package, '__version__', '')}".strip()
-    if not is_svm:
-        return Implementation(perceptron=model.perceptron, name=name, recipe=model.recipe)
-    multiclass = None if model.is_linear else model.multiclass
-    return Implementation(fit=model.fit, multiclass=multiclass, name=name, recipe=model.recipe)
+    """An estimator class or instance. Its parameters tell which of scikit-learn's it resembles."""
+    driver = _Driver(estimator, tol, precision, dict(parameters or {}))
+    _require_known([driver])
+    roles = [*ROLES_OF_FAMILIES[driver.family], *["estimator"] * (driver.family != "Perceptron")]
+    functions: dict[str, Any] = dict.fromkeys(roles, driver.answer)
+    package = sys.modules.get(driver.kind.__module__.partition(".")[0])
+    name = f"{driver.kind.__module__}.{driver.name} {getattr(package, '__version__', '')}".strip()
+    return Implementation(**functions, name=name, recipe=driver.recipe)
 
 
 @dataclass(frozen=True)
-class _Call:
-    """How to pose a task: `needed` defines the problem, and `wanted` only helps to solve it."""
+class _Driver:
+    """Builds, fits and reads one estimator class or instance."""
 
-    needed: dict[str, Any]
-    wanted: dict[str, Any]
-    weights: Any = None
-
-
-@dataclass(frozen=True)
-class _Model:
     estimator: Any
     tol: float
     precision: str
@@ -118,75 +126,112 @@ class _Model:
                     break
         return names
 
+    @cached_property
+    def family(self) -> str:
+        """The scikit-learn class whose parameters it has."""
+        names = self.names
+        if "nu" in names and "C" not in names:
+            y = inspect.signature(self.kind.fit).parameters.get("y")  # type: ignore[attr-defined]
+            needs_no_labels = y is None or y.default is None
+            return "OneClassSVM" if needs_no_labels and "class_weight" not in names else "NuSVC"
+        if names & {"C", "**"}:
+            is_linear = "kernel" not in names and bool(names & {"loss", "fit_intercept"})
+            if not names & {"epsilon", "nu"} or self._is_classifier:
+                return "LinearSVC" if is_linear else "SVC"
+            return "NuSVR" if "nu" in names else "LinearSVR" if is_linear else "SVR"
+        if {"max_iter", "shuffle"} <= names and "loss" not in names:
+            return "Perceptron"
+        *others, last = ROLES_OF_FAMILIES
+        raise InputError(f"{self.name} lacks the parameters of {', '.join(others)} or {last}")
+
     @property
-    def is_linear(self) -> bool:
-        return "kernel" not in self.names and bool(self.names & {"loss", "fit_intercept"})
+    def _is_classifier(self) -> bool:
+        """A classifier may have an `epsilon` too, as its name for a tolerance."""
+        bases = " ".join(base.__name__ for base in self.kind.__mro__)
+        if "SVR" in bases or "Regress" in bases:
+            return False
+        has_scores = hasattr(self.kind, "decision_function")
+        return has_scores or "class_weight" in self.names or "SVC" in bases or "Classif" in bases
 
-    def fit(self, problem: Problem) -> Candidate:
-        fitted = self._converged(problem, problem.y)
-        try:
-            return candidate_from_estimator(fitted, problem)
-        except InputError as error:
-            raise Garbage(f"the fitted {self.name} makes no model: {error}") from None
-
-    def multiclass(self, task: MulticlassTask) -> Any:
-        return self._converged(task, task.labels).predict(limits.floats(task.Z, self.precision))
-
-    def perceptron(self, task: PerceptronTask) -> tuple[Any, Any]:
-        fitted, _ = self._fitted(task, task.y)
-        return fitted.coef_, getattr(fitted, "intercept_", 0.0)
+    def answer(self, task: Task) -> Any:
+        """What the function of the task's role returns."""
+        match task:
+            case EstimatorTask():
+                if task.family != self.family:
+                    raise Unsupported(f"the case is for an estimator like {task.family}")
+                return Maker(self._for_promise, self.precision)
+            case PerceptronTask():
+                require_documented_step(task, self.kind)
+                fitted, _ = self._fitted(task)
+                return fitted.coef_, getattr(fitted, "intercept_", 0.0)
+            case MulticlassTask():
+                return self._converged(task).predict(limits.floats(task.Z, self.precision))
+        assert isinstance(task, Formulation)
+        return self._candidate(task)
 
     def recipe(self, task: Task) -> str:
         """The estimator's own call, in terms of the task's fields."""
+        if isinstance(task, EstimatorTask):
+            return ""
         try:
-            if isinstance(task, KernelTask):
-                return f"pairwise_kernels(X, Z, {_keywords(_metric(task.kernel))})"
-            call = self._call(task)
+            call = call_for(task, self.family, self.tol)
             options = _keywords(self._options(call))
         except Unsupported:
             return ""
-        weights = "" if call.weights is None else ", sample_weight=C"
-        labels = "labels" if isinstance(task, MulticlassTask) else "y"
-        then = ".predict(Z)" if isinstance(task, MulticlassTask) else ""
         X = "X" if self.precision == "float64" else f"X.astype({self.precision!r})"
-        return f"{self.name}({options}).fit({X}, {labels}{weights}){then}"
+        y = ", labels" if isinstance(task, MulticlassTask) else "" if call.y is None else ", y"
+        weights = (
+            ""
+            if call.weights is None
+            else f", sample_weight={'C' if 'C' in call.needed else 'weights'}"
+        )
+        then = ".predict(Z)" if isinstance(task, MulticlassTask) else ""
+        return f"{self.name}({options}).fit({X}{y}{weights}){then}"
 
-    def _call(self, task: Task) -> _Call:
-        if isinstance(task, PerceptronTask):
-            return _perceptron_call(task, self.kind)
-        if isinstance(task, MulticlassTask):
-            return _svc_call(task.kernel, task.C, self.tol)
-        assert isinstance(task, Problem)
-        if self.is_linear:
-            return _linear_call(task, self.tol)
-        limits.require_c_svc(task)
-        return _svc_call(task.kernel, limits.soft_costs(task), self.tol)
+    def _candidate(self, problem: Formulation) -> Candidate:
+        """NuSVC's tol holds before its model is divided by r, so a small r needs a second fit."""
+        fitted = self._converged(problem)
+        if self.family == "NuSVC" and hasattr(fitted, "dual_coef_"):
+            scale = coefficient_scale(problem, attribute(fitted, "dual_coef_"))
+            if scale > 1:
+                fitted = replace(self, tol=self.tol / (2 * scale))._converged(problem)
+        try:
+            candidate = candidate_from_estimator(fitted, problem)
+        except InputError as error:
+            raise Garbage(f"the fitted {self.name} makes no model: {error}") from None
+        labels = partial(asked, fitted.predict) if hasattr(fitted, "predict") else None
+        reloaded = None if candidate.decision is None else partial(_reloaded_scores, fitted)
+        return Predictor(**vars(candidate), labels=labels, reloaded=reloaded)
 
-    def _options(self, call: _Call) -> dict[str, Any]:
-        """What an estimator without the parameter can be assumed to do is left out."""
-        implied = {"kernel": "linear", "coef0": 0.0, "loss": "hinge", "fit_intercept": True}
+    def _for_promise(self, parameters: Mapping[str, Any]) -> Any:
+        call = Call(dict(parameters), solver_options(self.family, self.tol), None)
+        options = self._options(call)
+        return self._built(options | {k: v for k, v in parameters.items() if k in options})
+
+    def _options(self, call: Call) -> dict[str, Any]:
         options = call.needed | call.wanted | self.parameters
         for name, value in call.needed.items():
-            if not self.names & {name, "**"} and implied.get(name) != value:
+            if not self.names & {name, "**"} and value not in _IMPLIED.get(name, ()):
                 raise Unsupported(f"{self.name} has no parameter {name}")
         return {name: value for name, value in options.items() if self.names & {name, "**"}}
 
-    def _converged(self, task: Problem | MulticlassTask, labels: Any) -> Any:
-        fitted, complaint = self._fitted(task, labels)
+    def _converged(self, task: Formulation | MulticlassTask) -> Any:
+        fitted, complaint = self._fitted(task)
         if complaint:
             raise NotConverged(complaint)
         return fitted
 
-    def _fitted(self, task: Task, labels: Any) -> tuple[Any, str]:
+    def _fitted(self, task: Any) -> tuple[Any, str]:
         """The fitted estimator, and its ConvergenceWarning if it gave one."""
-        call = self._call(task)
+        call = call_for(task, self.family, self.tol)
         model = self._built(self._options(call))
+        data = [limits.floats(task.X, self.precision), *([] if call.y is None else [call.y])]
         weights = {} if call.weights is None else {"sample_weight": call.weights}
         if weights and not _parameter_names(model.fit) & {"sample_weight", "**"}:
             raise Unsupported(f"{self.name}.fit takes no sample_weight")
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always")
-            model.fit(limits.floats(task.X, self.precision), labels, **weights)
+            model.fit(*data, **weights)
         stalls = (str(w.message) for w in caught if w.category.__name__ == "ConvergenceWarning")
         return model, next(stalls, "")
 
@@ -201,33 +246,17 @@ class _Model:
         return model
 
 
-def _svc_call(kernel: Kernel, costs: Any, tol: float) -> _Call:
-    C, weights = _cost_and_weights(costs)
-    wanted = {"tol": tol, "max_iter": MAX_SVC_ITERATIONS}
-    return _Call({"C": C, **limits.kernel_options(kernel)}, wanted, weights)
+def _reloaded_scores(fitted: Any, Z: Any) -> Any:
+    scores = scorer(pickle.loads(cloudpickle.dumps(fitted)))
+    assert scores is not None
+    return scores(Z)
 
 
-def _linear_call(problem: Problem, tol: float) -> _Call:
-    limits.require_liblinear_form(problem)
-    C, weights = _cost_and_weights(limits.soft_costs(problem))
-    needed = {"C": C, "loss": problem.loss, "fit_intercept": problem.bias == "penalized"}
-    wanted = {"dual": True, "tol": tol * limits.LINEAR_TOL_FACTOR, "max_iter": MAX_LINEAR_PASSES}
-    return _Call(needed, wanted | {"random_state": 0}, weights)
-
-
-def _perceptron_call(task: PerceptronTask, kind: type) -> _Call:
-    if len(np.unique(task.y)) < 2:
-        raise Unsupported("both classes need a row")
-    is_sklearn = any(base.__module__.startswith("sklearn.linear_model") for base in kind.__mro__)
-    if is_sklearn and task.bias and sparse.issparse(task.X):
-        raise Unsupported("documented: on sparse X, Perceptron scales the bias step by 0.01")
-    needed = {"fit_intercept": task.bias, "max_iter": task.passes}
-    return _Call(needed, {"shuffle": False, "tol": None, "eta0": 1.0})
-
-
-def _cost_and_weights(costs: Any) -> tuple[float, Any]:
-    """C, and the sample weights that multiply it without rounding."""
-    return (float(costs[0]), None) if (costs == costs[0]).all() else (1.0, costs)
+def _pairwise_recipe(task: KernelTask) -> str:
+    try:
+        return f"pairwise_kernels(X, Z, {_keywords(_metric(task.kernel))})"
+    except Unsupported:
+        return ""
 
 
 def _metric(kernel: Kernel) -> dict[str, Any]:
@@ -249,10 +278,12 @@ def _parameter_names(function: Callable[..., Any]) -> set[str]:
     return {"**" if each.kind is each.VAR_KEYWORD else each.name for each in found}
 
 
-def _require_known(models: list[_Model]) -> None:
-    for name in models[0].parameters:
-        if not any(model.names & {name, "**"} for model in models):
-            raise InputError(f"{name} is no parameter of {', '.join(m.name for m in models)}")
+def _require_known(drivers: list[_Driver]) -> None:
+    for name in drivers[0].parameters:
+        if not any(driver.names & {name, "**"} for driver in drivers):
+            raise InputError(
+                f"{name} is no parameter of {', '.join(each.name for each in drivers)}"
+            )
 
 
 def _keywords(options: Mapping[str, Any]) -> str:

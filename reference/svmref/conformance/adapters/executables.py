@@ -5,6 +5,7 @@ import shlex
 import shutil
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,7 @@ from svmref.conformance.implementation import Implementation
 from svmref.conformance.isolation.processes import scratch_folder
 from svmref.conformance.misbehaviour import Garbage
 from svmref.conformance.protocol.replies import count_rows
-from svmref.conformance.tasks import MulticlassTask, Task
+from svmref.conformance.tasks import MulticlassTask, Predictor, Task
 from svmref.errors import InputError, NotConverged, Unsupported
 from svmref.formats.data.libsvm_data import libsvm_text
 from svmref.kernels import Precomputed
@@ -61,15 +62,25 @@ class _Trainer:
         with scratch_folder() as folder:
             model = self._train(problem, problem.y, Path(folder))
             try:
-                return candidate_from_model_file(model, problem)
+                candidate = candidate_from_model_file(model, problem)
             except InputError as error:
                 raise Garbage(str(error).replace(str(model), "the model file")) from None
+            labels = partial(self._predict, problem, model.read_bytes()) if self.predictor else None
+        return Predictor(**vars(candidate), labels=labels)
 
     def multiclass(self, task: MulticlassTask) -> list[float]:
         with scratch_folder() as folder:
             model = self._train(task, task.labels, Path(folder))
-            fresh, output = Path(folder, "fresh"), Path(folder, "predictions")
-            fresh.write_text(_data_text(task, task.Z, [0] * count_rows(task.Z)))
+            if not model.is_file():
+                raise Garbage("the trainer wrote no model file")
+            saved = model.read_bytes()
+        return self._predict(task, saved, task.Z)
+
+    def _predict(self, task: Problem | MulticlassTask, saved: bytes, Z: Any) -> list[float]:
+        with scratch_folder() as folder:
+            fresh, model, output = (Path(folder, name) for name in ("fresh", "model", "labels"))
+            fresh.write_text(_data_text(task, Z, [0] * count_rows(Z)))
+            model.write_bytes(saved)
             run_program([str(self.predictor), str(fresh), str(model), str(output)])
             try:
                 return [float(word) for word in output.read_text().split()]

@@ -32,9 +32,9 @@ def kernel_options(kernel: Kernel) -> dict[str, Any]:
         case Linear():
             return {"kernel": "linear"}
         case Gaussian(gamma):
-            return {"kernel": "rbf", "gamma": _double(gamma)}
+            return {"kernel": "rbf", "gamma": double(gamma)}
         case Polynomial(degree, gamma, coef0):
-            constants = {"gamma": _double(gamma), "coef0": _double(coef0)}
+            constants = {"gamma": double(gamma), "coef0": double(coef0)}
             return {"kernel": "poly", "degree": degree, **constants}
         case Precomputed():
             return {"kernel": "precomputed"}
@@ -72,5 +72,6 @@ def require_liblinear_form(problem: Problem) -> None:
         raise Unsupported("documented: LIBLINEAR penalises the bias")
 
 
-def _double(value: Number) -> float:
+def double(value: Number) -> float:
+    """The number, if it is a double."""
     return float(floats(np.array(value, dtype=object)))

@@ -6,6 +6,7 @@ from svmref.conformance.case import SUITE_VERSION, Case
 from svmref.conformance.cases import (
     conditions,
     convergence,
+    estimator_part,
     formulations,
     kernel_part,
     multiclass,
@@ -51,6 +52,7 @@ _FAMILIES = (
     kernel_part.closure,
     perceptron_part.traces,
     perceptron_part.theorems,
+    estimator_part.estimators,
 )
 
 

@@ -7,7 +7,7 @@ from svmref.arithmetic.interval import Interval
 from svmref.arithmetic.rationals import float_down, float_up
 from svmref.conformance.judges.kernels import BALL_BITS
 from svmref.conformance.judges.perceptrons import replay
-from svmref.conformance.judges.voting import possible_winners
+from svmref.conformance.judges.voting import electable_labels
 from svmref.conformance.protocol.values import number_text
 from svmref.conformance.tasks import KernelTask, MulticlassTask, PerceptronTask
 from svmref.errors import NotSeparable
@@ -45,7 +45,7 @@ def _model(best: Optimum) -> dict[str, Any]:
 
 def winners(task: MulticlassTask) -> dict[str, Any]:
     """For each row of Z, the labels that are right."""
-    return {"labels": possible_winners(task, tol=0.0)}
+    return {"labels": electable_labels(task, tol=0.0)}
 
 
 def kernel_values(task: KernelTask) -> dict[str, Any]:

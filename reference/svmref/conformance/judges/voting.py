@@ -15,6 +15,8 @@ from svmref.conformance.judges.common import PASSED, beyond_precision
 from svmref.conformance.judges.scores import distances
 from svmref.conformance.judges.svm import UNRESOLVED, is_resolved
 from svmref.conformance.tasks import MulticlassTask
+from svmref.models.training import Contest
+from svmref.models.voting import possible_winners
 from svmref.oracle.solve import solve
 from svmref.problems.problem import Problem
 
@@ -24,7 +26,7 @@ def judge_votes(task: MulticlassTask, subject: Subject, settings: Settings) -> J
     if not all(is_resolved(problem, settings) for problem in pair_problems(task)):
         return beyond_precision(settings, UNRESOLVED)
     predicted = subject.answer(task)
-    winners = possible_winners(task, tol=3 * settings.tol)  # tol, and twice the rounding allowance
+    winners = electable_labels(task, tol=3 * settings.tol)  # tol, and twice the rounding allowance
     if all(len(labels) == len(set(task.labels[task.C > 0])) for labels in winners):
         message = f"at tol = {settings.tol:g}, any class may win at every point"
         return Judgement("skipped", message, cause="no vote is certain")
@@ -47,16 +49,15 @@ def pair_problems(task: MulticlassTask) -> list[Problem]:
     return [Problem(task.X[m], task.labels[m], kernel=task.kernel, C=task.C[m]) for m in masks]
 
 
-def possible_winners(task: MulticlassTask, *, tol: float) -> list[list[int]]:
-    """For each row of Z, the labels whose most votes reach every other label's fewest."""
+def electable_labels(task: MulticlassTask, *, tol: float) -> list[list[int]]:
+    """For each row of Z, the labels that can win, whichever way the unknown votes fall."""
     labels = np.unique(task.labels[task.C > 0]).tolist()
-    won, lost = np.zeros((2, task.Z.shape[0], len(labels)), dtype=int)
-    for problem in pair_problems(task):
-        votes = known_votes(problem, task.Z, tol=tol)
-        for label, sign in zip(problem.classes, (-1, 1), strict=True):
-            won[:, labels.index(label)] += votes == sign
-            lost[:, labels.index(label)] += votes == -sign
-    can_win = len(labels) - 1 - lost >= won.max(axis=1, keepdims=True)
+    if len(labels) == 1:
+        return [labels] * task.Z.shape[0]
+    problems = pair_problems(task)
+    contests = [Contest(*map(labels.index, reversed(each.classes))) for each in problems]
+    votes = np.column_stack([known_votes(each, task.Z, tol=tol) for each in problems])
+    can_win = possible_winners(contests, votes, votes, len(labels))
     return [[labels[k] for k in np.flatnonzero(row)] for row in can_win]
 
 

@@ -18,7 +18,7 @@ from svmref.conformance.protocol.values import (
     write_kernel,
     write_points,
 )
-from svmref.conformance.tasks import KernelTask, MulticlassTask, PerceptronTask
+from svmref.conformance.tasks import EstimatorTask, KernelTask, MulticlassTask, PerceptronTask
 from svmref.formats.strict_json import Node
 from svmref.problems.problem import Problem
 
@@ -112,10 +112,33 @@ def _read_perceptron(request: Node) -> PerceptronTask:
     return PerceptronTask(X, y, passes, request["bias"].text() != "none")
 
 
-def _write_tables(task: MulticlassTask | KernelTask, spell: Spell) -> dict[str, Any]:
+def _write_estimator(task: EstimatorTask, spell: Spell) -> dict[str, Any]:
+    fields = {"family": task.family, "promise": task.promise, "parameters": task.parameters}
+    vectors = {"targets": task.y, "weights": task.weights}
+    given = {
+        key: list(map(spell, each.tolist())) for key, each in vectors.items() if each is not None
+    }
+    return fields | given | _write_tables(task, spell)
+
+
+def _read_estimator(request: Node) -> EstimatorTask:
+    family, promise = request["family"].text(), request["promise"].text()
+    y, weights = (
+        np.array(read_numbers(request[key]), dtype=float) if key in request.value else None
+        for key in ("targets", "weights")
+    )
+    y = y.astype(int) if y is not None and family.endswith("SVC") else y
+    X, Z = read_points("X", request), read_points("Z", request)
+    return EstimatorTask(family, promise, dict(request["parameters"].value), X, y, Z, weights)
+
+
+def _write_tables(
+    task: MulticlassTask | KernelTask | EstimatorTask, spell: Spell
+) -> dict[str, Any]:
     return write_points("X", task.X, spell) | write_points("Z", task.Z, spell)
 
 
 MULTICLASS = Codec(_write_multiclass, _read_multiclass)
 KERNEL = Codec(_write_kernel_task, _read_kernel_task, trains=False)
+ESTIMATOR = Codec(_write_estimator, _read_estimator)
 PERCEPTRON = Codec(_write_perceptron, _read_perceptron, trains=False)

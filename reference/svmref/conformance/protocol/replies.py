@@ -8,6 +8,7 @@ import reprlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,13 @@ from numpy.typing import NDArray
 from svmref.arithmetic.tables import is_sparse
 from svmref.conformance.isolation.guard import Resident, guarded_call
 from svmref.conformance.misbehaviour import Garbage, NotFinite
-from svmref.conformance.tasks import KernelTask, MulticlassTask, PerceptronAnswer, PerceptronTask
+from svmref.conformance.tasks import (
+    KernelTask,
+    MulticlassTask,
+    PerceptronAnswer,
+    PerceptronTask,
+    Predictor,
+)
 from svmref.errors import InputError
 from svmref.problems.candidate import Candidate
 from svmref.problems.formulation import Formulation
@@ -95,19 +102,27 @@ def _candidate(reply: Any, problem: Formulation) -> Candidate:
     for name, shape in shapes.items():
         if (value := getattr(reply, name)) is not None:
             fields[name] = _unrounded(value, name, shape)
-    return Candidate(**fields)
+    if not isinstance(reply, Predictor):
+        return Candidate(**fields)
+    for name in ("labels", "reloaded"):
+        if (function := getattr(reply, name)) is not None:
+            fields[name] = callback(name, function, partial(_one_a_point, name))
+    return Predictor(**fields)
 
 
 def _built_candidate(**fields: Any) -> Candidate:
     try:
-        return Candidate(**fields)
+        return Predictor(**fields)
     except InputError:
         forms = "alpha, w, model, or dual_coef, which support_vectors must come with"
         raise Garbage(f"the reply needs {forms}") from None
 
 
-def _scores(reply: Any, Z: Any) -> NDArray[np.float64]:
-    return numbers(reply, "decision(Z)", (count_rows(Z),))
+def _one_a_point(name: str, reply: Any, Z: Any) -> NDArray[np.float64]:
+    return numbers(reply, f"{name}(Z)", (count_rows(Z),))
+
+
+_scores = partial(_one_a_point, "decision")
 
 
 def _labels(reply: Any, task: MulticlassTask) -> NDArray[np.float64]:
@@ -168,7 +183,7 @@ CANDIDATE = ReplyReader(
     None,
     _built_candidate,
 )
-SCORES = ReplyReader(_scores, {"scores": 1}, "scores", lambda scores: scores)
+SCORES = ReplyReader(_scores, {"scores": 1, "labels": 1, "reloaded": 1}, "scores", dict)
 LABELS = ReplyReader(_labels, {"labels": 1}, "labels", lambda labels: labels)
 MATRIX = ReplyReader(_matrix, {"K": 2}, "K", lambda K: K)
 PERCEPTRON = ReplyReader(_perceptron_answer, {"w": 1, "b": 0, "mistakes": 1}, "w", PerceptronAnswer)

@@ -4,6 +4,7 @@ from typing import Any
 
 from svmref.models.estimators.wrappers import read_estimator
 from svmref.models.judge import judge_model
+from svmref.models.model import DEFAULT_TOL, Standard
 from svmref.models.verdict import ModelVerdict
 
 
@@ -32,5 +33,10 @@ def check_estimator(
         criterion, precision, allowance: as in `check`.
     """
     model = read_estimator(estimator, X, y, sample_weight)
-    options = {"criterion": criterion, "precision": precision, "allowance": allowance}
-    return judge_model(model, tol=tol, **options)
+    standard = Standard(
+        tol=DEFAULT_TOL if tol is None else tol,
+        criterion=criterion,
+        precision=precision,
+        allowance=allowance,
+    )
+    return judge_model(model, standard, as_promised=tol is None)

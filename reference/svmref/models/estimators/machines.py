@@ -41,23 +41,30 @@ TWO_CLASSES = [Contest(1, 0)]
 """scikit-learn's positive class is `classes_[1]`."""
 
 
-def bare_model(estimator: Any, X: Any, y: Any, sample_weight: Any) -> TrainedModel:
-    """The model of an estimator that is no wrapper."""
+def bare_model(
+    estimator: Any, X: Any, y: Any, sample_weight: Any, *, in_order: bool = False
+) -> TrainedModel:
+    """The model of an estimator that is no wrapper. `in_order` vouches for the order of rows."""
     data = training_data(estimator, kind_of(estimator), X, y, sample_weight)
     parameters = parameters_of(estimator, data.X)
-    read = _kernel_machines if is_like_libsvm(estimator) else _linear_machines
-    machines = read(estimator, parameters, data)
+    if is_like_libsvm(estimator):
+        machines = _kernel_machines(
+            estimator, parameters, data, RowOrder(estimator, data, in_order)
+        )
+    else:
+        machines = _linear_machines(estimator, parameters, data)
     return TrainedModel(machines, data.classes, _outputs(estimator, data, len(machines)))
 
 
-def _kernel_machines(estimator: Any, parameters: Parameters, data: TrainingData) -> list[Machine]:
+def _kernel_machines(
+    estimator: Any, parameters: Parameters, data: TrainingData, order: RowOrder
+) -> list[Machine]:
     """One machine, or one for each pair of classes."""
     if len(data.classes) > 2:
         contests, supports = _pairs(estimator, data)
     else:
         contests, supports = TWO_CLASSES, [whole_support(estimator)]
     intercepts = _intercepts(estimator, len(contests))
-    order = RowOrder(estimator, data)
 
     def answer(number: int, split: Split, support: Support, problem: Formulation) -> Answer:
         b, decision = intercepts[number], score_column(estimator, number)

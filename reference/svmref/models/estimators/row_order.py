@@ -34,6 +34,7 @@ class RowOrder:
 
     estimator: Any
     data: TrainingData
+    is_vouched_for: bool
 
     def review(
         self,
@@ -57,7 +58,7 @@ class RowOrder:
             return verdict
         if self._skips_weightless_rows:
             return replace(verdict, cause="support_ counts only the rows whose weight is not 0")
-        if not self._may_be_reordered:
+        if self.is_vouched_for or not self._may_be_reordered:
             return verdict
         if support.vectors is None:
             why = f"the coefficients suit the rows in another order; {_ADVICE}"

@@ -1,0 +1,108 @@
+"""Promises to refuse: input that means nothing gets an exception, never a result."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
+from typing import Any, TypeAlias
+
+import numpy as np
+from scipy import sparse
+
+from svmref.arithmetic.rationals import Array
+from svmref.conformance.judges.estimators.bench import Bench, attempted, methods_of
+from svmref.conformance.judges.estimators.observations import Breach, Observations
+from svmref.errors import NotConverged, Unsupported
+
+_Calls: TypeAlias = Iterator[tuple[str, Callable[[], Any]]]
+
+
+def malformed_training_data(bench: Bench) -> Observations:
+    """`fit` refuses what is not finite, is empty, or has lengths that differ."""
+    bench.fit()
+    y, n = bench.y, len(bench.X)
+    changes: dict[str, dict[str, Any]] = {
+        f"X with {name}": {"X": table} for name, table in _not_real(bench.X)
+    }
+    changes["X without rows"] = {"X": bench.X[:0], "y": None if y is None else y[:0]}
+    changes["X without columns"] = {"X": bench.X[:, :0]}
+    changes["a flat X"] = {"X": bench.X[:, 0]}
+    for name, length in (("too few", n - 1), ("too many", n + 1)):
+        changes[f"{name} sample weights"] = {"weights": np.ones(length)}
+        if y is not None:
+            changes[f"{name} values in y"] = {"y": np.resize(y, length)}
+    if y is not None:
+        changes["a NaN in y"] = {"y": _with_entry(y.astype(float), np.nan)}
+    if bench.is_classifier:
+        changes["continuous labels"] = {"y": y + np.linspace(0.1, 0.4, n)}
+    fits = ((what, partial(bench.fit, bench.new(), **change)) for what, change in changes.items())
+    yield from _accepted((f"fit accepts {what}", fit) for what, fit in fits)
+
+
+def malformed_points(bench: Bench) -> Observations:
+    """Each method refuses a call before `fit`, and points that are not finite or do not fit."""
+    fitted, Z = bench.fit(), bench.Z
+    tables = {f"points with {name}": table for name, table in _not_real(Z)} | _of_other_widths(Z)
+    yield from _accepted(_calls(fitted, tables | {"a flat array": Z[:, 0]}))
+    yield from _accepted(_calls(bench.new(), {"points before fit": Z}))
+    if (fitted := attempted(partial(bench.fit, X=sparse.csr_matrix(bench.X)))) is not None:
+        tables = _of_other_widths(Z) | {"points with a NaN": _with_entry(Z, np.nan)}
+        rows = {f"sparse {what}": sparse.csr_matrix(table) for what, table in tables.items()}
+        yield from _accepted(_calls(fitted, rows))
+
+
+def malformed_gram_matrix(bench: Bench) -> Observations:
+    """A precomputed kernel is square in `fit`, and has a column for each training row later."""
+    fitted = bench.fit()
+    tables = _of_other_widths(bench.Z) | {"kernel values in one column": bench.Z[:, :1]}
+    yield from _accepted(_calls(fitted, tables))
+    for table in _of_other_widths(bench.X).values():
+        what = f"fit accepts a Gram matrix of shape {table.shape}"
+        yield from _accepted(iter([(what, partial(bench.fit, X=table))]))
+
+
+def malformed_parameters(bench: Bench) -> Observations:
+    """A parameter that poses no problem is refused, at the latest by `fit`."""
+    bench.fit()
+    wrong: list[tuple[str, Any]] = [("C", -1.0), ("nu", 0.0), ("nu", 1.5), ("epsilon", -0.1)]
+    wrong += [("gamma", -1.0), ("gamma", "none"), ("kernel", "none"), ("loss", "none")]
+    given = bench.task.parameters
+    changes = [{key: value} for key, value in wrong if key in given]
+    if bench.task.family == "NuSVC":
+        changes.append({"nu": (1 + 2 * np.bincount(bench.y).min() / len(bench.y)) / 2})
+
+    def fit(change: dict[str, Any]) -> Any:
+        with suppress(Unsupported):
+            return bench.fit(bench.new(**change))
+
+    yield from _accepted((f"fit accepts {change}", partial(fit, change)) for change in changes)
+
+
+def _accepted(calls: _Calls) -> Observations:
+    for what, call in calls:
+        with suppress(NotConverged):
+            if attempted(call) is not None:
+                yield Breach("accepts malformed input", what)
+
+
+def _calls(estimator: Any, tables: dict[str, Any]) -> _Calls:
+    for what, table in tables.items():
+        for name in methods_of(estimator):
+            yield f"{name} accepts {what}", partial(getattr(estimator, name), table)
+
+
+def _not_real(table: Array) -> Iterator[tuple[str, Array]]:
+    yield "a NaN", _with_entry(table, np.nan)
+    yield "an infinity", _with_entry(table, np.inf)
+    yield "complex numbers", table + 1j
+
+
+def _of_other_widths(table: Array) -> dict[str, Array]:
+    wider = np.hstack([table, table[:, :1]])
+    return {"points with a column too few": table[:, :-1], "points with a column too many": wider}
+
+
+def _with_entry(table: Array, value: float) -> Array:
+    """A copy whose last entry has this value."""
+    changed = table.copy()
+    changed.flat[-1] = value
+    return changed
