@@ -8,7 +8,6 @@ import pytest
 from scipy import sparse
 
 from svmref import Candidate, InputError, Problem, check, solve
-from svmref.judge.allowance import rounding_allowance
 from svmref.kernels import Gaussian, Polynomial, Precomputed, Substrings
 from tests.oracle.samples import CRITERIA, GRID, INF, LOOSE, PAIR, line, outcome
 from tests.verify import textbook
@@ -33,22 +32,26 @@ def test_kkt_and_gap_measure_what_the_textbook_does(problem):
     assert verdict.measured == float(objective / optimum.objective.lo - 1)
 
 
-@pytest.mark.parametrize("precision", ["float64", "float32"])
-@pytest.mark.parametrize("share", [F(1, 4), 4])
-def test_the_three_bands(precision, share):
-    """A = (32 + 4√(n + d))·ε·(max Σ K̄α + |b|). Pass to tol + min(A, tol), fail past tol + A."""
-    A = F((32 + 4 * math.sqrt(3)) * np.finfo(precision).eps.item() * (2 + 1))
-    assert rounding_allowance(PAIR, np.array([2.0, 2]), -1, precision) == pytest.approx(
-        A, rel=1e-12, abs=0
-    )
-    tol = A * share
-    edges = {tol + min(A, tol): "pass", tol + A: "pass" if tol > A else "inconclusive"}
-    for edge, below in edges.items():
-        above = "margin" if edge == tol + A else "inconclusive"
-        for factor, expected in ((F(999, 1000), below), (F(1001, 1000), above)):
-            assert (
-                outcome(PAIR, None, tol, precision, alpha=[2, 2], b=edge * factor - 1) == expected
-            )
+@pytest.mark.parametrize(
+    ("allowance", "error", "expected"),
+    [
+        (0, F(1000, 10**6), "pass"),
+        (0, F(1001, 10**6), "fail"),
+        (F(1, 4000), F(1250, 10**6), "pass"),
+        (F(1, 4000), F(1251, 10**6), "fail"),
+        (F(1, 250), F(2000, 10**6), "pass"),
+        (F(1, 250), F(2001, 10**6), "inconclusive"),
+        (F(1, 250), F(5000, 10**6), "inconclusive"),
+        (F(1, 250), F(5001, 10**6), "fail"),
+    ],
+)
+@pytest.mark.parametrize("criterion", ["kkt", "decision"])
+def test_a_pass_ends_at_twice_tol_and_a_fail_begins_at_tol_plus_the_allowance(
+    criterion, allowance, error, expected
+):
+    candidate = Candidate(alpha=[2, 2], b=error - 1)
+    verdict = check(PAIR, candidate, criterion=criterion, tol=F(1, 1000), allowance=allowance)
+    assert verdict.status == expected
 
 
 TWINS = line([-1, -1, 1, 1], [-1, -1, 1, 1], C=10)
@@ -63,9 +66,10 @@ THREE = line([0, 1, 5], [-1, 1, 1], C=10)
         (LOOSE, {"alpha": [0.25, 0.25], "b": 0.502}, "margin"),
         (LOOSE, {"alpha": [0.25 * (1 + 1e-15)] * 2, "b": 0}, "pass"),
         (LOOSE, {"alpha": [0.25 * (1 - 1e-15)] * 2, "b": 0}, "pass"),
-        (LOOSE, {"alpha": [0.25 * (1 + 1e-13)] * 2, "b": 0}, "box"),
-        (LOOSE, {"alpha": [0.25 * (1 - 1e-13)] * 2, "b": 0}, "margin"),
-        (LOOSE.replace(C=0.1), {"alpha": np.float32([0.1, 0.1]), "b": 0}, "box"),
+        (LOOSE, {"alpha": [0.25 * (1 + 1e-13)] * 2, "b": 0}, "pass"),
+        (LOOSE, {"alpha": [0.249] * 2, "b": 0}, "margin"),
+        (LOOSE, {"alpha": [0.2503] * 2, "b": 0}, "box"),
+        (LOOSE.replace(C=0.1), {"alpha": np.float32([0.1, 0.1]), "b": 0, "tol": 1e-9}, "box"),
         (
             LOOSE.replace(C=0.1),
             {"alpha": np.float32([0.1, 0.1]), "b": 0, "precision": "float32"},
@@ -73,10 +77,10 @@ THREE = line([0, 1, 5], [-1, 1, 1], C=10)
         ),
         (THREE, {"alpha": [2, 2, 1e-15], "b": -1}, "pass"),
         (THREE, {"alpha": [2, 2, -1e-15], "b": -1}, "pass"),
-        (THREE, {"alpha": [2, 2 - 1e-12, 1e-12], "b": -1}, "margin"),
-        (THREE, {"alpha": [2, 2 + 1e-12, -1e-12], "b": -1}, "box"),
+        (THREE, {"alpha": [2, 2 - 1e-4, 1e-4], "b": -1}, "margin"),
+        (THREE, {"alpha": [2, 2 + 1e-4, -1e-4], "b": -1}, "box"),
         (THREE.replace(C=[10, 10, 0], y=[-1, 1, -1]), {"alpha": [2, 2, 0], "b": -1}, "pass"),
-        (THREE.replace(C=[10, 10, 0]), {"alpha": [2, 2 - 1e-9, 1e-9], "b": -1}, "box"),
+        (THREE.replace(C=[10, 10, 0]), {"alpha": [2, 2 - 5e-3, 5e-3], "b": -1}, "box"),
         # With large features every α is within ε·C of 0, and must not be taken for it.
         (line([0, 1e6], [-1, 1], C=1e9), {"alpha": [2e-12] * 2, "b": -1}, "pass"),
         (line([0, 1e6], [-1, 1], C=1e9), {"alpha": [4e-12] * 2, "b": -2}, "margin"),
@@ -84,8 +88,8 @@ THREE = line([0, 1, 5], [-1, 1, 1], C=10)
         (line([0, 1, 1e7], [-1, 1, 1], C=10), {"alpha": [2, 2, 1e-15], "b": -1}, "inconclusive"),
         (line([0, 1, 1e7], [-1, 1, 1], C=10), {"alpha": [2, 2, -1e-15], "b": -1}, "inconclusive"),
         (PAIR, {"alpha": [2 + 1e-10, 2], "b": -1}, "pass"),
-        (PAIR, {"alpha": [2 + 2e-10, 2], "b": -1}, "balance"),
-        (PAIR, {"alpha": [2 - 2e-10, 2], "b": -1}, "balance"),
+        (PAIR, {"alpha": [2.02, 2], "b": -1}, "balance"),
+        (PAIR, {"alpha": [1.98, 2], "b": -1}, "balance"),
         (line([1], [1], bias="none"), {"alpha": [1]}, "pass"),
         (line([1], [1], bias="none"), {"alpha": [1], "b": 1e-9}, "bias"),
         (line([1], [1], bias="none"), {"w": [1], "b": -1e-9}, "bias"),
@@ -193,9 +197,10 @@ def test_a_verdict_that_hangs_on_the_shift_is_inconclusive(criterion):
     assert outcome(shifted, alpha=[0, 0, 10]) == "margin"
 
 
-def test_a_row_with_a_tiny_C_still_has_its_condition():
+def test_a_row_with_a_tiny_C_keeps_its_condition_where_it_moves_a_score():
     problem = line([1, -1, -3], [1, -1, 1], C=[1, 1, 1e-7])
-    assert outcome(problem, precision="float32", alpha=[0.5, 0.5, 0], b=0) == "inconclusive"
+    assert outcome(problem, alpha=[0.5, 0.5, 0], b=0) == "pass"
+    assert outcome(problem, tol=1e-8, alpha=[0.5, 0.5, 0], b=0) == "margin"
 
 
 def test_support_vectors_that_round_to_one_row_are_shared_among_their_rows():

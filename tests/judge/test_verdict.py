@@ -13,7 +13,9 @@ TINY = F(1, 10**30)
 
 
 def graded(lo, hi, allowance):
-    return grade("kkt", Measurement("margin", "too far", Interval(lo, hi), 3), F(10), allowance)
+    return grade(
+        "kkt", Measurement("margin", "too far", Interval(lo, hi), 3, allowance=allowance), F(10)
+    )
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,8 @@
-"""How much of a violation the solver's own rounding can explain.
+"""What a precision does to a score Σ_j c_j·K(z, x_j) + b, and so how much it may excuse.
 
-    A = c·ε·(max_i Σ_j K̄_ij·|α_j| + |b|)
-
-ε is the machine epsilon of the declared precision. K̄ is the size of the terms that make up K,
-and how far K moves when its inputs are rounded. A is a threshold, not a bound to be certified,
-so plain floats compute it.
+The sum is replayed in that precision, one sign after the other, which is the worst of the usual
+orders. Another solver rounds differently, so the deviation σ of such errors is estimated too.
+The result is a threshold, not a bound to be certified, so plain floats compute it.
 """
 
 import math
@@ -12,56 +10,114 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 
-from svmref.arithmetic.rationals import Array, Number, float_array, nearest_float
-from svmref.kernels import Linear
+from svmref.arithmetic.rationals import Array, Extended, Number, float_array, nearest_float
+from svmref.arithmetic.tables import float_table, map_values
+from svmref.kernels import Kernel
 from svmref.kernels.float_pairs import FloatPairs
 from svmref.kernels.points import Points, count, take
-from svmref.problems.problem import Problem
-from svmref.verify.psd.shift import repair_effect
+from svmref.problems.formulation import Formulation
+from svmref.verify.scores import Expansion
 
 EPSILON = {"float64": 2.0**-52, "float32": 2.0**-23}
-_SMALLEST_NORMAL = {"float64": 2.0**-1022, "float32": 2.0**-126}
-_BLOCK_PAIRS = 1_000_000
+SMALLEST_NORMAL = {"float64": 2.0**-1022, "float32": 2.0**-126}
+
+_WORST_OF_MANY = 6
+"""In deviations, for the worst of many rows: one error in 500 million is larger."""
+_ONE_ALONE = 3
+"""In deviations, for the one error in b, even if b was computed from a single row."""
+_OTHER_ORDER = 2
+"""Errors that lean one way differ by up to this factor from one order of summing to another."""
+_ONE_ADDITION = 0.22
+"""The deviation of one rounding, in units of ε times the rounded value."""
+_LONG_RUN = 16
+"""The most by which a solver's many updates of one coefficient may multiply its rounding."""
+_MILD_CANCELLATION = 256
+"""‖x‖² + ‖z‖² − 2⟨x, z⟩ may lose 8 bits. More is a fault, which centring the data avoids."""
+_BLOCK_PAIRS = 100_000
 
 
-def drift_factor(problem: Problem) -> float:
-    """c = 32 + 4·√(n + d): a constant for an iteration's drift, and a random walk for sums."""
-    points = problem.points
-    if isinstance(points, sparse.csr_array):
-        terms = int(np.diff(points.indptr).max())
-    else:
-        terms = points.shape[1] if isinstance(points, np.ndarray) else 0
-    return 32 + 4 * math.sqrt(problem.n + terms)
+@dataclass(frozen=True)
+class Allowance:
+    """How far rounding may move the score of any one row, and the scores of all rows alike."""
+
+    one: Extended
+    shared: Extended
 
 
-def rounding_allowance(
-    problem: Problem, alpha: Array, b: Number, precision: str, points: Points | None = None
-) -> float:
-    """A, in margin units, over `points` (default: the training rows); inf if it overflows."""
-    sizes, epsilon = np.abs(float_array(alpha)), EPSILON[precision]
-    if sizes.max() < _SMALLEST_NORMAL[precision]:  # the true α may have underflowed
-        sizes = np.full(problem.n, _SMALLEST_NORMAL[precision])
+def allowance_of(
+    problem: Formulation, dual_coef: Array, b: Number, precision: str, points: Points | None = None
+) -> Allowance:
+    """The allowance of a model with a coefficient for each row, at `points` (default: the rows).
+
+    It is inf where the precision overflows.
+    """
+    points = problem.points if points is None else points
+    w = _in_order_of_sign(problem, float_array(dual_coef), precision)
+    parts = min(count(points), 1 + count(points) * len(w.coefficients) // _BLOCK_PAIRS)
+    blocks = (take(points, rows) for rows in np.array_split(np.arange(count(points)), parts))
     with np.errstate(all="ignore"):
-        scores = _score_sizes(problem, sizes, problem.points if points is None else points, epsilon)
-        size = problem.kernel.total_degree * scores.max(initial=0.0) + abs(nearest_float(b))
-        size += sizes.sum() * (
-            (problem.bias == "penalized") + _SMALLEST_NORMAL[precision] / epsilon
-        )
-        allowance = drift_factor(problem) * epsilon * size + repair_effect(problem.program, sizes)
-    return float(allowance) if math.isfinite(allowance) else math.inf
+        errors = [_errors(w, nearest_float(b), block, precision) for block in blocks]
+        replayed, deviation = np.concatenate(errors, axis=1)
+        one = np.maximum(_WORST_OF_MANY * deviation, _OTHER_ORDER * abs(replayed)).max()
+        shared = np.maximum(_ONE_ALONE * deviation.mean(), _OTHER_ORDER * abs(replayed.mean()))
+    return Allowance(*(float(size) if math.isfinite(size) else math.inf for size in (one, shared)))
 
 
-def balance_allowance(problem: Problem, precision: str) -> float:
-    """The allowance on Σαy, relative to Σα: c·ε, or ε^(2/3) for the drift of a long run."""
-    epsilon = EPSILON[precision]
-    return max(drift_factor(problem) * epsilon, math.pow(epsilon, 2 / 3))
+def _in_order_of_sign(problem: Formulation, dual_coef: Array, precision: str) -> Expansion:
+    """The terms of the sum. Where all coefficients underflow, any row may have had one."""
+    if abs(dual_coef).max() < SMALLEST_NORMAL[precision]:
+        dual_coef = np.full(problem.n, SMALLEST_NORMAL[precision])
+    rows = np.concatenate([np.flatnonzero(dual_coef > 0), np.flatnonzero(dual_coef < 0)])
+    constant = problem.program.constant
+    kernel = problem.kernel + constant if constant else problem.kernel
+    return Expansion(kernel, take(problem.points, rows), dual_coef[rows])
+
+
+def _errors(w: Expansion, b: float, points: Points, precision: str) -> Array:
+    """For each point, the replayed error of its score, and the deviation of any such error."""
+    given, held = (
+        FloatPairs(_as_held(points, w.kernel, each), _as_held(w.centres, w.kernel, each))
+        for each in ("float64", precision)
+    )
+    exact_terms = w.kernel.evaluate(given) * w.coefficients
+    terms = w.kernel.evaluate(held).astype(precision) * w.coefficients.astype(precision)
+    sums = np.cumsum(terms, axis=1)
+    replayed = (terms - exact_terms).sum(axis=1) - _lost_in_adding(terms, sums).sum(axis=1)
+    in_additions = _ONE_ADDITION * _lengths(sums.astype(np.float64))
+    in_terms = _lengths(_term_errors(w, given, precision))
+    in_gradient = (abs(b) + abs(sums[:, -1] + b)) * math.sqrt(_LONG_RUN + terms.shape[1])
+    deviation = EPSILON[precision] * np.hypot(np.hypot(in_additions, in_terms), in_gradient)
+    return np.stack([replayed, deviation])
+
+
+def _lost_in_adding(terms: Array, sums: Array) -> Array:
+    """What each addition of a running sum rounds away, exactly (Knuth's two-sum)."""
+    before, after, term = sums[:, :-1], sums[:, 1:], terms[:, 1:]
+    added = after - before
+    return np.asarray((before - (after - added)) + (term - added), dtype=np.float64)
+
+
+def _term_errors(w: Expansion, pairs: FloatPairs, precision: str) -> Array:
+    """The deviation of each term, in units of ε.
+
+    A solver builds a term of size s in up to about s steps, and their errors add up like √s.
+    """
+    sizes = w.kernel.evaluate(_SizePairs(pairs.left, pairs.right, EPSILON[precision]))
+    sizes = (w.kernel.total_degree * sizes + SMALLEST_NORMAL[precision]) * abs(w.coefficients)
+    return np.asarray(sizes * np.minimum(1 + np.sqrt(sizes) / 4, _LONG_RUN))
+
+
+def _as_held(points: Any, kernel: Kernel, precision: str) -> Any:
+    """The points as a solver of this precision holds them. Only coordinates can be rounded."""
+    if kernel.domain != "vectors":
+        return points
+    return map_values(lambda x: x.astype(precision).astype(np.float64), float_table(points))
 
 
 @dataclass(frozen=True, eq=False)
 class _SizePairs(FloatPairs):
-    """K̄ for each primitive."""
+    """For each primitive, the size that its rounding error is relative to."""
 
     epsilon: float
 
@@ -69,36 +125,22 @@ class _SizePairs(FloatPairs):
         return FloatPairs(abs(self.left), abs(self.right)).inner()
 
     def gaussian(self, gamma: Number) -> Array:
-        """Rounding x and z moves their distance r by up to δ = ε·(‖x‖ + ‖z‖).
+        """K, times 1 plus what the exponent loses: by cancellation, and as the points move.
 
-        K̄ is the largest value of K within δ, plus δ/ε times its largest slope there.
+        Rounding moves their distance r by up to δ = ε·(‖x‖ + ‖z‖), so K is taken at r − δ.
         """
         g, r = nearest_float(gamma), np.sqrt(self.squared_distances())
-        norms = _norms(self.left)[:, None] + _norms(self.right)
-        delta = self.epsilon * norms
+        left, right = _lengths(self.left)[:, None], _lengths(self.right)
+        delta = self.epsilon * (left + right)
         value = np.exp(-g * np.maximum(r - delta, 0) ** 2)
-        return np.where(value == 0, 0.0, value * (1 + 2 * g * (r + delta) * norms))
+        by_cancellation = np.minimum(g * (left**2 + right**2), _MILD_CANCELLATION)
+        by_moving = g * (r + delta) * (left + right) / 2
+        return np.where(value == 0, 0.0, value * (1 + by_cancellation + by_moving))
 
     def precomputed(self) -> Array:
         return np.abs(super().precomputed())
 
 
-def _score_sizes(problem: Problem, sizes: Array, points: Any, epsilon: float) -> Array:
-    """Σ_j K̄(z, x_j)·|α_j| for each point z."""
-    support = np.flatnonzero(sizes)
-    centres: Any = take(problem.points, support)
-    if problem.kernel == Linear():
-        return np.asarray(abs(_floats(points)) @ (abs(_floats(centres)).T @ sizes[support]))
-    blocks = np.array_split(
-        np.arange(count(points)), 1 + count(points) * len(support) // _BLOCK_PAIRS
-    )
-    pairs = (_SizePairs(take(points, rows), centres, epsilon) for rows in blocks)
-    return np.concatenate([problem.kernel.evaluate(each) @ sizes[support] for each in pairs])
-
-
-def _floats(table: Any) -> Any:
-    return float_array(table) if isinstance(table, np.ndarray) else table
-
-
-def _norms(table: Any) -> Array:
-    return np.asarray(np.sqrt((_floats(table) ** 2).sum(axis=1)))
+def _lengths(table: Any) -> Array:
+    """The Euclidean length of each row."""
+    return np.asarray(np.sqrt((table**2).sum(axis=1)))

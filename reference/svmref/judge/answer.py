@@ -7,20 +7,21 @@ from typing import Any
 
 import numpy as np
 
-from svmref.arithmetic.arrays import dense, number_array, object_array
+from svmref.arithmetic.arrays import number_array, object_array
 from svmref.arithmetic.rationals import Array, exact_sum, rational
+from svmref.arithmetic.tables import dense
 from svmref.errors import InputError
 from svmref.judge.matching import Unmatched, matched_alpha
 from svmref.judge.verdict import Criterion
 from svmref.kernels import Linear
 from svmref.kernels.points import as_points, count
 from svmref.problems.candidate import Candidate
-from svmref.problems.problem import Problem
-from svmref.verify.scores import Expansion, expansion_of
+from svmref.problems.formulation import Formulation
+from svmref.verify.scores import Expansion, expansion_from, expansion_of
 
 
 class Broken(Exception):
-    """The candidate fails before anything is measured."""
+    """The candidate fails in a way that has no size."""
 
     def __init__(self, condition: str, detail: str) -> None:
         super().__init__(condition, detail)
@@ -28,35 +29,41 @@ class Broken(Exception):
 
 
 @dataclass(frozen=True, eq=False)
-class Model:
-    """Exact values. `forms` holds each given form of w by name, the one to judge first."""
+class Answer:
+    """A candidate in exact values.
+
+    Attributes:
+        alpha: one for each term of the program, in the units of f; None if they are not known.
+        forms: each form in which w was given, by name. The first is the one that is judged.
+    """
 
     alpha: Array | None
     b: Fraction
     forms: dict[str, Expansion]
     decision: Callable[[Any], Any] | None
 
+    @property
+    def w(self) -> Expansion:
+        """The form that is judged."""
+        return next(iter(self.forms.values()))
 
-def read_model(
-    problem: Problem, candidate: Candidate, criterion: Criterion, precision: str
-) -> Model:
+
+def read_answer(
+    problem: Formulation, candidate: Candidate, criterion: Criterion, precision: str
+) -> Answer:
     """Raises InputError where the candidate does not fit the problem, and Broken on NaN."""
-    alpha, forms = None, {}
-    if candidate.alpha is not None:
-        alpha = finite_vector(candidate.alpha, "alpha", problem.n)
-        forms["alpha"] = expansion_of(problem.program, alpha)
-    if candidate.dual_coef is not None:
-        need_rows = (alpha is None and criterion == "kkt") or problem.kernel.domain == "gram"
-        matched, forms["support vectors"] = _support(problem, candidate, precision, need_rows)
-        alpha = matched if alpha is None else alpha
-    if candidate.w is not None:
-        w = {"w": _weights(problem, candidate.w)}
-        forms = forms | w if criterion == "kkt" else w | forms
+    alpha, duals = _dual_forms(problem, candidate, criterion, precision)
+    primal = {} if candidate.w is None else {"w": _weights(problem, candidate.w)}
+    forms = duals | primal if criterion == "kkt" else primal | duals
     if alpha is None and criterion == "kkt":
-        raise InputError('the criterion "kkt" needs alpha or support vectors; try "gap"')
+        raise InputError('the criterion "kkt" needs alpha, dual_coef or support vectors; try "gap"')
     if not forms and criterion == "gap":
-        raise InputError('the criterion "gap" needs w, alpha or support vectors; try "decision"')
-    return Model(alpha, _bias(problem, candidate, forms), forms, candidate.decision)
+        raise InputError('the criterion "gap" needs w, alpha or dual_coef; try "decision"')
+    if candidate.b is not None:
+        b = rational(finite_vector(candidate.b, "b", 1)[0])
+    else:
+        b = _implied_bias(problem, duals) if forms else Fraction(0)
+    return Answer(alpha, b, forms, candidate.decision)
 
 
 def finite_vector(values: Any, name: str, length: int | None) -> Array:
@@ -80,43 +87,68 @@ def _require_finite(values: Array, name: str) -> None:
         raise Broken("finite", f"{place} is {values.flat[index]}, not a finite number")
 
 
-def _support(
-    problem: Problem, candidate: Candidate, precision: str, need_rows: bool
-) -> tuple[Array | None, Expansion]:
-    dual_coef = finite_vector(candidate.dual_coef, "dual_coef", None)
+def _dual_forms(
+    problem: Formulation, candidate: Candidate, criterion: Criterion, precision: str
+) -> tuple[Array | None, dict[str, Expansion]]:
+    """α from the first form that tells it, and w by each."""
+    program = problem.program
+    alphas: dict[str, Array] = {}
+    unmatched: dict[str, Expansion] = {}
+    if candidate.alpha is not None:
+        alphas["alpha"] = finite_vector(candidate.alpha, "alpha", len(program))
+    if candidate.support_vectors is not None:
+        w = _support_vectors(problem, candidate)
+        needs_rows = (not alphas and criterion == "kkt") or problem.kernel.domain == "gram"
+        if needs_rows or len(w.coefficients) == 0:
+            alphas["support vectors"] = _matched(problem, w, precision)
+        else:
+            unmatched["support vectors"] = w
+    elif candidate.dual_coef is not None:
+        name = "dual_coef (without support_vectors)"
+        alphas["dual_coef"] = problem.alpha_from(
+            finite_vector(candidate.dual_coef, name, problem.n)
+        )
+    forms = {name: expansion_of(program, alpha) for name, alpha in alphas.items()}
+    return next(iter(alphas.values()), None), forms | unmatched
+
+
+def _support_vectors(problem: Formulation, candidate: Candidate) -> Expansion:
+    dual_coef, given = (
+        finite_vector(candidate.dual_coef, "dual_coef", None),
+        candidate.support_vectors,
+    )
     if len(dual_coef) == 0:
-        return np.zeros(problem.n), expansion_of(problem.program, np.zeros(problem.n))
-    given = candidate.support_vectors
+        return expansion_of(problem.program, np.zeros(len(problem.program)))
     if isinstance(given, np.ndarray):
         _require_finite(given, "support_vectors")
     vectors = as_points(problem.kernel, given, "support_vectors", like=problem.points)
     if count(vectors) != len(dual_coef):
         raise InputError(f"{count(vectors)} support vectors came with {len(dual_coef)} dual_coef")
-    if not need_rows:
-        return None, Expansion(problem.kernel, vectors, dual_coef)
+    return Expansion(problem.kernel, vectors, dual_coef)
+
+
+def _matched(problem: Formulation, w: Expansion, precision: str) -> Array:
+    if len(w.coefficients) == 0:
+        return np.zeros(len(problem.program))
     try:
-        alpha = matched_alpha(problem, vectors, dual_coef, precision)
+        return matched_alpha(problem, w.centres, w.coefficients, precision)
     except Unmatched as error:
-        label = "+1" if dual_coef[error.index] > 0 else "-1"
-        detail = f"support vector {error.index} is not a training row with label {label}"
-        raise Broken("support", f"{detail}, as the sign of its coefficient says") from None
-    return alpha, expansion_of(problem.program, alpha)
+        detail = f"support vector {error.index} is not a training row"
+        if error.by_sign:
+            sign = "positive" if w.coefficients[error.index] > 0 else "negative"
+            detail += f" that may have a {sign} coefficient"
+        raise Broken("support", detail) from None
 
 
-def _weights(problem: Problem, w: Any) -> Expansion:
-    """w is itself a point of the linear kernel."""
+def _weights(problem: Formulation, w: Any) -> Expansion:
     if problem.kernel != Linear():
         raise InputError(f"a weight vector w needs the linear kernel, not {problem.kernel}")
-    row = finite_vector(w, "w", problem.X.shape[1])[None, :]
-    return Expansion(Linear(), as_points(Linear(), row, "w", like=problem.points), np.ones(1))
+    return expansion_from(finite_vector(w, "w", problem.X.shape[1]), problem.points)
 
 
-def _bias(problem: Problem, candidate: Candidate, forms: dict[str, Expansion]) -> Fraction:
-    if candidate.b is not None:
-        return rational(finite_vector(candidate.b, "b", 1)[0])
-    if problem.bias == "none" or not forms:
-        return Fraction(0)
-    duals = [form for name, form in forms.items() if name != "w"]
-    if problem.bias == "penalized" and duals:
-        return exact_sum(duals[0].coefficients)
-    raise InputError(f'the candidate needs b, since the problem has bias="{problem.bias}"')
+def _implied_bias(problem: Formulation, duals: dict[str, Expansion]) -> Fraction:
+    """The weight of the constant feature: the sum of the coefficients, or 0 without one."""
+    program = problem.program
+    if program.totals or (program.constant and not duals):
+        raise InputError("the candidate needs b, since the problem has a bias")
+    return exact_sum(next(iter(duals.values())).coefficients) if program.constant else Fraction(0)

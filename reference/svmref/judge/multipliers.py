@@ -1,113 +1,151 @@
-"""Whether a solver's α is feasible, and which of its values count as being at a bound."""
+"""A candidate's α, with the program that it answers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cached_property
 
 import numpy as np
 
-from svmref.arithmetic.interval import point
-from svmref.arithmetic.rationals import Array, exact_sum, float_array, rational
-from svmref.judge.allowance import EPSILON, balance_allowance
-from svmref.judge.verdict import Measurement, Verdict, verdict_on
-from svmref.kernels.pairs import DiagonalPairs
-from svmref.problems.problem import Problem
-from svmref.verify.floats.scores import float_diagonal
+from svmref.arithmetic.arrays import number_array
+from svmref.arithmetic.bounds import Bounds
+from svmref.arithmetic.rationals import (
+    Array,
+    exact_sum,
+    float_array,
+    fraction_array,
+    nearest_float,
+    rational,
+)
+from svmref.judge.allowance import EPSILON, SMALLEST_NORMAL
+from svmref.kernels.points import count
+from svmref.problems.formulation import Formulation
+from svmref.problems.program import Program
+from svmref.verify.scores import widened
 
+NEAR = Fraction(1, 100)
+"""An α may be meant to be at a bound that is within this share of its C, or of the largest α."""
 _FEW = 8
+"""So many roundings of the largest α, or of C, may be left in an α that should be at a bound."""
 
 
 @dataclass(frozen=True, eq=False)
-class Reach:
-    """How far each α may be from 0, and from its cap, and still count as being there."""
+class Multipliers:
+    """A candidate's α, and its program in the units of f: the margins there are sign·f + spread.
 
-    zero: Array
-    cap: Array
-
-    def may_fall(self, alpha: Array) -> Array:
-        """The rows whose α is above 0."""
-        return np.asarray(alpha > self.zero)
-
-    def may_rise(self, problem: Problem, alpha: Array) -> Array:
-        """The rows whose α is below its cap. A row with C = 0 has no condition."""
-        return np.asarray((_room(problem, alpha) > self.cap) & (problem.costs > 0))
-
-
-def reaches(problem: Problem, alpha: Array, tol: Fraction, precision: str) -> tuple[Reach, Reach]:
-    """The reach that a pass may use, and the wider one that a fail must survive.
-
-    A few ε·C_i from C_i is at the bound. The same distance from 0 is too, but only if so small
-    an α cannot move a score by tol/n: with large features and a large C, every α is that small.
-    Rounding in the largest α can leave a residue in any other; a fail must allow for that.
+    Attributes:
+        hides_spread: whether the model leaves the spread of two groups' biases untold, as
+            ν-regression does with its tube. Otherwise the spread is 0.
+        remark: what a reader must know about how α was completed.
     """
-    few_epsilon, sizes = _FEW * EPSILON[precision], np.abs(float_array(alpha))
-    caps = float_array(problem.caps)
-    own = few_epsilon * np.where(np.isfinite(caps), caps, 0.0)
-    residue = few_epsilon * min(sizes.max(), np.finfo(np.float64).max)
-    widest = np.maximum(own, residue)
-    distances = np.stack([sizes, np.abs(float_array(_room(problem, alpha)))])
-    harmless = np.zeros(problem.n)
-    if ((distances > 0) & (distances <= widest)).any():
-        harmless = np.minimum(widest, _harmless_alpha(problem, tol))
-        harmless = np.where(caps > 0, np.minimum(harmless, caps / 4), harmless)  # never at both
-    strict = Reach(zero=harmless, cap=np.maximum(own, harmless))
-    return strict, Reach(np.maximum(strict.zero, residue), np.maximum(strict.cap, residue))
+
+    program: Program
+    alpha: Array
+    precision: str
+    hides_spread: bool = False
+    remark: str = ""
+
+    @cached_property
+    def floats(self) -> Array:
+        """The nearest float to each α."""
+        return float_array(self.alpha)
+
+    @cached_property
+    def room(self) -> Array:
+        """cap − α, in floats."""
+        with np.errstate(all="ignore"):
+            return np.asarray(float_array(self.program.caps) - self.floats)
+
+    @cached_property
+    def norms(self) -> Bounds:
+        """The upper ends bound each row's ‖φ(x)‖, by which a change of its α moves w."""
+        zeros = np.zeros(count(self.program.points))
+        return widened(Bounds(zeros, zeros), self.program.kernel, self.program.points, Fraction(1))
+
+    @cached_property
+    def longest(self) -> np.float64:
+        """About the largest ‖φ(x)‖ of a row with a cost."""
+        counted = self.program.rows[self.program.costs > 0]
+        return np.float64(float_array(self.norms.hi[counted]).max(initial=0))
+
+    @cached_property
+    def residue_at_zero(self) -> float:
+        """How far from 0 rounding may leave an α that is meant to be there."""
+        largest = min(abs(self.floats).max(), np.finfo(np.float64).max)
+        return _FEW * EPSILON[self.precision] * float(max(largest, SMALLEST_NORMAL[self.precision]))
+
+    @cached_property
+    def residue_at_cap(self) -> Array:
+        """The same for each cap, which is rounded too: float32(0.1) > 0.1."""
+        caps = np.nan_to_num(float_array(self.program.caps), posinf=0.0)
+        return np.maximum(_FEW * EPSILON[self.precision] * caps, self.residue_at_zero)
+
+    @cached_property
+    def clearly_above_zero(self) -> Array:
+        """The terms whose α is above 0 by more than rounding."""
+        return np.asarray(self.floats > self.residue_at_zero)
+
+    @cached_property
+    def clearly_below_cap(self) -> Array:
+        """The terms whose α is below its cap by more than rounding. One with C = 0 never is."""
+        return np.asarray((self.room > self.residue_at_cap) & (self.program.costs > 0))
 
 
-def box_verdict(problem: Problem, alpha: Array, strict: Reach, lenient: Reach) -> Verdict | None:
-    """A verdict if some α is below 0 or above its C."""
-    room = _room(problem, alpha)
-    for status, reach in (("fail", lenient), ("inconclusive", strict)):
-        below, above = alpha < -reach.zero, room < -reach.cap
-        if not (below | above).any():
-            continue
-        row = int(np.argmax(np.where(below, -alpha, np.where(above, -room, 0))))
-        value, cap = float_array(alpha)[row], float_array(problem.caps)[row]
-        detail = f"alpha = {value:.10g} is " + (
-            "negative" if below[row] else f"above C = {cap:.10g}"
-        )
-        excess = (
-            -rational(alpha[row])
-            if below[row]
-            else rational(alpha[row]) - rational(problem.caps[row])
-        )
-        allowed = reach.zero[row] if below[row] else reach.cap[row]
-        measurement = Measurement("box", detail, point(excess), row)
-        return verdict_on(
-            "kkt", "fail" if status == "fail" else "inconclusive", measurement, allowed
-        )
-    return None
-
-
-def balance_verdict(problem: Problem, alpha: Array, precision: str) -> Verdict | None:
-    """A fail if the bias is free and Σαy is not 0, within its allowance."""
-    if problem.bias != "free":
-        return None
-    excess = abs(exact_sum(problem.program.signed(alpha)))
-    allowed = Fraction(balance_allowance(problem, precision)) * exact_sum(np.abs(alpha))
-    if excess <= allowed:
-        return None
-    detail = "the sum of alpha·y is not 0, as a free bias requires"
-    return verdict_on("kkt", "fail", Measurement("balance", detail, point(excess)), allowed)
-
-
-def _room(problem: Problem, alpha: Array) -> Array:
-    """cap − α. Near the cap a float subtraction is exact, and elsewhere its error is harmless."""
-    caps = problem.caps
-    if caps.dtype == alpha.dtype == np.float64:
-        with np.errstate(over="ignore"):
-            return np.asarray(caps - alpha)
-    pairs = zip(caps.tolist(), alpha.tolist(), strict=True)
-    return np.array(
-        [c if c == np.inf else rational(c) - rational(a) for c, a in pairs], dtype=object
+def read_multipliers(problem: Formulation, alpha: Array, precision: str) -> Multipliers:
+    """What a model leaves out is restored: the margin r, or the overlap in a tube of width 0."""
+    program = in_model_units(problem, alpha, precision)
+    if len(program.totals) < 2 or problem.is_divided:
+        return Multipliers(program, alpha, precision)
+    wanted, found = _total_size(program), exact_sum(abs(alpha))
+    if wanted - found <= drift_of_sums(precision) * wanted:
+        return Multipliers(program, alpha, precision, hides_spread=True)
+    remark = (
+        f"the sizes of the coefficients sum to {nearest_float(found):.10g} where nu asks for "
+        f"{nearest_float(wanted):.10g}, which is right only in a tube of width 0"
+    )
+    return Multipliers(
+        program, _overlapped(program, alpha, wanted - found), precision, True, remark
     )
 
 
-def _harmless_alpha(problem: Problem, tol: Fraction) -> Array:
-    """The α_i that moves no score by more than tol/n, since |K_ij| ≤ √(K_ii·K_jj)."""
-    try:
-        diagonal = float_diagonal(problem.kernel, problem.points)
-    except OverflowError:
-        diagonal = float_array(problem.kernel.evaluate(DiagonalPairs(problem.points)))
-    norms = np.sqrt(diagonal + (problem.bias == "penalized"))
+def in_model_units(problem: Formulation, alpha: Array, precision: str) -> Program:
+    """The problem's program; for a model that was divided by its margin r, that program over r.
+
+    Σα tells 1/r. An α at its cap tells it too, without the drift of a sum, and is preferred.
+    """
+    program = problem.program
+    if not problem.is_divided or not alpha.any():
+        return program
+    by_sum = exact_sum(abs(alpha)) / _total_size(program)
+    counted = np.flatnonzero(program.costs > 0)
     with np.errstate(all="ignore"):
-        return np.asarray(np.nan_to_num(float(tol) / problem.n / norms / norms.max(), nan=0.0))
+        fullest = counted[
+            np.argmax(float_array(alpha[counted]) / float_array(program.costs[counted]))
+        ]
+    by_cap = rational(alpha[fullest]) / rational(program.costs[fullest])
+    factor = by_cap if abs(by_cap - by_sum) <= drift_of_sums(precision) * by_sum else by_sum
+    distinct, places = np.unique(program.costs, return_inverse=True)
+    costs = number_array(fraction_array(distinct) * factor, "the caps", ndim=1)[places]
+    totals = tuple(total * factor for total in program.totals)
+    return replace(program, targets=np.ones(len(program)), costs=costs, totals=totals)
+
+
+def _total_size(program: Program) -> Fraction:
+    """Σα of a feasible point, where each group has one sign."""
+    return sum(map(abs, program.totals), Fraction(0))
+
+
+def drift_of_sums(precision: str) -> Fraction:
+    """ε^(2/3): the share of Σα by which a long run of rounded steps may move a sum."""
+    return Fraction(EPSILON[precision] ** (2 / 3))
+
+
+def _overlapped(program: Program, alpha: Array, missing: Fraction) -> Array:
+    """α with `missing` more in all, added equally to the two terms of a row, so that w stays."""
+    sides = fraction_array(alpha).reshape(2, -1)
+    rooms = fraction_array(program.caps[: sides.shape[1]]) - sides.max(axis=0)
+    for row in np.argsort(-float_array(rooms), kind="stable"):
+        part = min(max(rooms[row], 0), missing / 2)
+        sides[:, row], missing = sides[:, row] + part, missing - 2 * part
+        if missing == 0:
+            break
+    return sides.ravel()

@@ -1,4 +1,4 @@
-"""A verdict, and the one rule by which a measurement becomes one."""
+"""A promise, a verdict on it, and the one rule by which a measurement becomes a verdict."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,6 +10,16 @@ from svmref.arithmetic.rationals import Extended, is_infinite, nearest_float
 
 Status: TypeAlias = Literal["pass", "fail", "inconclusive"]
 Criterion: TypeAlias = Literal["kkt", "gap", "decision"]
+
+
+@dataclass(frozen=True)
+class Promise:
+    """The options of `check`. Without an `allowance`, it is derived from the precision."""
+
+    criterion: Criterion
+    tol: Fraction
+    precision: str
+    allowance: Fraction | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,7 +37,8 @@ class Verdict:
         optimum: the certified optimal objective, where it was at hand.
         cause: a likely cause of a fail: a mistake under which the same answer would pass.
         kind: fixed words that split a condition. For "margin", where the worst α lies: "at zero",
-            "free" or "at cap". For "box", "negative" or "above cap".
+            "free" or "at cap". For "box", "negative" or "above cap". On a pass that w = 0 would
+            get too, "wide tolerance".
     """
 
     status: Status
@@ -67,32 +78,41 @@ class Verdict:
 
 @dataclass(frozen=True)
 class Measurement:
-    """An enclosure of how far a candidate is from one condition."""
+    """An enclosure of how far a candidate is from one condition.
+
+    Attributes:
+        value: what a pass must show to be small.
+        breach: what a fail must show to be large, where that is less than `value`.
+        allowance: computes A, which a value within tol never needs.
+    """
 
     condition: str
     detail: str
     value: Interval
     row: int | None = None
+    kind: str = ""
+    breach: Interval | None = None
+    allowance: Callable[[], Extended] = Fraction
+    objective: Interval | None = None
+    optimum: Interval | None = None
 
 
-def grade(
-    criterion: Criterion, measurement: Measurement, tol: Fraction, allowance: Callable[[], Extended]
-) -> Verdict | None:
+def grade(criterion: Criterion, measurement: Measurement, tol: Fraction) -> Verdict | None:
     """Pass up to tol + min(A, tol), fail beyond tol + A, and inconclusive between.
 
-    None if the enclosure straddles a threshold: a tighter one is needed.
+    None if an enclosure straddles a threshold: a tighter one is needed.
     """
-    value = measurement.value
+    value, breach = measurement.value, measurement.breach or measurement.value
     if value.hi <= tol:
         return verdict_on(criterion, "pass", measurement, tol)
-    rounding = allowance()
+    rounding = measurement.allowance()
     passing = tol + min(rounding, tol)
     failing = rounding if is_infinite(rounding) else tol + rounding
     if value.hi <= passing:
         return verdict_on(criterion, "pass", measurement, passing, rounding)
-    if value.lo > failing:
+    if breach.lo > failing:
         return verdict_on(criterion, "fail", measurement, failing, rounding)
-    if passing < value.lo and value.hi <= failing:
+    if passing < value.lo and breach.hi <= failing:
         return verdict_on(criterion, "inconclusive", measurement, passing, rounding)
     return None
 
@@ -105,14 +125,18 @@ def verdict_on(
     allowance: Extended | None = None,
 ) -> Verdict:
     """The verdict that reports `measurement` with this status."""
-    value = measurement.value
+    value, breach = measurement.value, measurement.breach or measurement.value
+    measured = {"pass": value.hi, "inconclusive": value.lo, "fail": breach.lo}[status]
     return Verdict(
         status=status,
         criterion=criterion,
         condition=measurement.condition,
         detail=measurement.detail,
         row=measurement.row,
-        measured=nearest_float(value.hi if status == "pass" else value.lo),
+        measured=nearest_float(measured),
         allowed=nearest_float(allowed),
         allowance=None if allowance is None else nearest_float(allowance),
+        objective=measurement.objective,
+        optimum=measurement.optimum,
+        kind=measurement.kind,
     )

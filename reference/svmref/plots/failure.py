@@ -15,7 +15,7 @@ from svmref.conformance.implementation import Implementation
 from svmref.conformance.protocol.replies import count_rows
 from svmref.conformance.subjects import InProcess
 from svmref.errors import InputError, NotSeparable
-from svmref.judge.answer import Broken, finite_vector, read_model
+from svmref.judge.answer import Broken, finite_vector, read_answer
 from svmref.judge.check import check
 from svmref.judge.verdict import Verdict
 from svmref.oracle.solve import solve
@@ -81,8 +81,8 @@ def _scorer(problem: Problem, candidate: Candidate, precision: str) -> views.Sco
     """The candidate's own decision function if it has one, as that is what its users get."""
     decision = candidate.decision
     if decision is None:
-        model = _unbroken(lambda: read_model(problem, candidate, "gap", precision))
-        w = next(iter(model.forms.values()))
+        model = _unbroken(lambda: read_answer(problem, candidate, "gap", precision))
+        w = model.w
         return views.float_scorer(problem, w, nearest_float(model.b))
 
     def decided(Z: Any) -> Array:

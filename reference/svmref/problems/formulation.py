@@ -7,7 +7,7 @@ from copy import copy
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
@@ -48,6 +48,8 @@ class Formulation(ABC):
     X: Any
     kernel: Kernel
     points: Points
+    is_divided: ClassVar[bool] = False
+    """Whether the model is divided by a margin r that is itself a variable. See `unit`."""
 
     @cached_property
     @abstractmethod

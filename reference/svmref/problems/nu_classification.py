@@ -31,6 +31,7 @@ class NuClassification(Formulation):
     weights: Any
     classes: tuple[Any, Any]
     costs: Array
+    is_divided = True
 
     def __init__(
         self, X: Any, y: Any, *, kernel: Kernel = LINEAR, nu: Number = 0.5, weights: Any = None

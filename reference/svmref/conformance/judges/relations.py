@@ -8,10 +8,10 @@ import numpy as np
 
 from svmref.arithmetic.rationals import Array
 from svmref.conformance.case import Judgement, Settings, Subject
+from svmref.conformance.judges.allowance_v1 import allowance_v1
 from svmref.conformance.judges.common import PASSED, worst_excess
 from svmref.conformance.judges.scores import distance_to_optimum, distances, scores_of
 from svmref.conformance.judges.svm import fit_and_judge
-from svmref.judge.allowance import rounding_allowance
 from svmref.problems.problem import Problem
 
 SCORE_SLACK = 2
@@ -82,7 +82,7 @@ def judge_batch(problem: Problem, Z: Array, subject: Subject, settings: Settings
     if candidate.decision is None:
         return Judgement("skipped", "the answer has no decision function", cause="unsupported")
     together, n = candidate.decision(Z), len(Z)
-    rounding = rounding_allowance(problem, problem.costs, 1, settings.precision, Z)
+    rounding = allowance_v1(problem, problem.costs, 1, settings.precision, Z)
     allowed = 2 * (settings.tol + rounding)
 
     def compare(rows: Array, again: Array, how: str, cause: str) -> Judgement:

@@ -8,7 +8,7 @@ import numpy as np
 from svmref.arithmetic.balls import BALLS, FLOATS
 from svmref.arithmetic.rationals import Array, nearest_float
 from svmref.errors import InvalidCertificate
-from svmref.judge.answer import read_model
+from svmref.judge.answer import read_answer
 from svmref.judge.verdict import Verdict
 from svmref.kernels import Kernel
 from svmref.kernels.points import as_points
@@ -22,11 +22,11 @@ def scores_of(
     problem: Problem, candidate: Candidate, verdict: Verdict, Z: Any, precision: str
 ) -> Array:
     """f(z) from the candidate's coefficients; from its decision function if it has no others."""
-    model = read_model(problem, candidate, verdict.criterion, precision)
+    model = read_answer(problem, candidate, verdict.criterion, precision)
     if not model.forms and model.decision is not None:
         return np.asarray(model.decision(Z))
     points = as_points(problem.kernel, Z, like=problem.points)
-    return (next(iter(model.forms.values())).scores(points, FLOATS) + model.b).lo
+    return (model.w.scores(points, FLOATS) + model.b).lo
 
 
 def distance_to_optimum(
@@ -41,7 +41,7 @@ def distance_to_optimum(
         return math.sqrt(2 * max(nearest_float((verdict.objective - verdict.optimum).hi), 0))
     if verdict.criterion != "kkt":
         return 0.0
-    model = read_model(problem, candidate, "kkt", precision)
+    model = read_answer(problem, candidate, "kkt", precision)
     assert model.alpha is not None
     alpha = feasible_floats(problem.program, model.alpha)
     b = problem.program.penalised_bias(alpha) if problem.bias == "penalized" else model.b

@@ -7,10 +7,10 @@ import numpy as np
 
 from svmref.arithmetic.rationals import Array, float_array, nearest_float
 from svmref.conformance.case import Judgement, Settings, Subject, condition_of
+from svmref.conformance.judges.allowance_v1 import allowance_v1
 from svmref.conformance.judges.common import beyond_precision
 from svmref.conformance.misbehaviour import Garbage
 from svmref.errors import InputError, NotConverged, NotSeparable, Undecided
-from svmref.judge.allowance import rounding_allowance
 from svmref.judge.check import check
 from svmref.judge.verdict import Verdict
 from svmref.oracle.optimum import Optimum
@@ -80,7 +80,7 @@ def is_resolved(problem: Problem, settings: Settings) -> bool:
     if settings.allowance is not None or not isinstance(problem, Problem):
         return True
     if not problem.is_hard.any():
-        at_most = 2 * rounding_allowance(problem, _alpha_bound(problem), 1, settings.precision)
+        at_most = 2 * allowance_v1(problem, _alpha_bound(problem), 1, settings.precision)
         if at_most <= settings.tol:
             return True
     try:
@@ -106,7 +106,7 @@ def _alpha_bound(problem: Problem) -> Array:
 
 
 def _allowance(optimum: Optimum, settings: Settings) -> float:
-    return rounding_allowance(optimum.problem, optimum.alpha, optimum.b, settings.precision)
+    return allowance_v1(optimum.problem, optimum.alpha, optimum.b, settings.precision)
 
 
 def _resolves_objective(problem: Problem, verdict: Verdict, settings: Settings) -> bool:

@@ -17,7 +17,7 @@ from svmref.arithmetic.rationals import Array, float_array
 from svmref.arithmetic.tables import float_table, map_values
 from svmref.formats.digits import ALL_DIGITS, printed_digits, rounded
 from svmref.formats.libsvm.libsvm import LibsvmModel
-from svmref.judge.matching import spread
+from svmref.judge.matching import alpha_by_keys
 from svmref.kernels.points import row_keys, take
 from svmref.problems.formulation import Formulation
 
@@ -75,7 +75,7 @@ def coefficients_by_row(problem: Formulation, printed: PrintedRows, values: Arra
     sizes = Counter(vectors)
     groups = rows_that_print_alike(problem, printed)
     in_order = {rows[group[0]] for group in groups if sizes[rows[group[0]]] == len(group)}
-    alpha = spread(problem, _numbered(rows, in_order), _numbered(vectors, in_order), values)
+    alpha = alpha_by_keys(problem, _numbered(rows, in_order), _numbered(vectors, in_order), values)
     program = problem.program
     return np.bincount(program.rows, weights=program.signed(float_array(alpha)))
 
