@@ -1,6 +1,7 @@
 """The failures that LIBSVM has too. Its descendants inherit them, so they are seldom the news.
 
-libsvm.toml is a file of expected failures. `python tools/libsvm_failures.py` writes it.
+libsvm.toml is a file of expected failures whose reasons are the causes.
+`python tools/libsvm_failures.py` writes it.
 """
 
 from dataclasses import replace
@@ -12,9 +13,10 @@ from svmref.conformance.report.results import Result
 
 
 def compared_with_libsvm(result: Result) -> Result:
-    """The result, marked if LIBSVM breaks the same condition on the same case."""
+    """The result, marked if LIBSVM fails this case too, on the same condition and cause."""
     entry = libsvm_failures().failures.get(result.case_id)
-    return replace(result, shared_with_libsvm=entry is not None and entry.holds_for(result))
+    is_shared = entry is not None and entry.holds_for(result) and entry.reason == result.cause
+    return replace(result, shared_with_libsvm=is_shared)
 
 
 @cache
