@@ -3,6 +3,7 @@
 import json
 import sys
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from gate.audit import recheck_independently, require_allowed_axioms, require_examples
@@ -18,9 +19,14 @@ def confirmed_theorems() -> list[Declaration]:
     files = sorted(PROOFS.glob("theories/*/*.v"))
     declared = [declaration for file in files for declaration in declarations(file)]
     theorems = [declaration for declaration in declared if declaration.keyword == "Theorem"]
-    require_allowed_axioms(build, declared)
-    require_examples(build, theorems)
-    recheck_independently(build, [module_of(file) for file in files])
+    with ThreadPoolExecutor() as pool:
+        audits = [
+            pool.submit(require_allowed_axioms, build, declared),
+            pool.submit(require_examples, build, theorems),
+            pool.submit(recheck_independently, build, [module_of(file) for file in files]),
+        ]
+    for audit in audits:
+        audit.result()
     return theorems
 
 

@@ -30,7 +30,7 @@ def require_examples(build: Path, theorems: Sequence[Declaration]) -> None:
         for t in theorems
     ]
     lines = ["Require Import Svmref.Basics.Examples.", "Goal True.", *checks, "Abort."]
-    answers = _ask(build, theorems, lines).splitlines()
+    answers = _ask(build / "AuditExamples.v", theorems, lines).splitlines()
     if unmet := [t.name for t in theorems if f"met {t.full_name}" not in answers]:
         raise GateError(f"no example meets the hypotheses of {', '.join(unmet)}")
 
@@ -39,7 +39,7 @@ def require_allowed_axioms(build: Path, declared: Sequence[Declaration]) -> None
     """Nothing that is declared may rest on an axiom outside the allow-list."""
     uses = [f"let _ := @{declaration.full_name} in" for declaration in declared]
     lines = ["Definition everything :=", *uses, "tt.", "Print Assumptions everything."]
-    answer = _ask(build, declared, lines)
+    answer = _ask(build / "AuditAxioms.v", declared, lines)
     if answer.strip() == "Closed under the global context":
         return
     used = set(re.findall(r"^\S+", answer, re.MULTILINE)) - {"Axioms:"}
@@ -60,12 +60,12 @@ def recheck_independently(build: Path, modules: Sequence[str]) -> None:
             raise GateError(f"coqchk does not rule out '{feature}':\n{summary}")
 
 
-def _ask(build: Path, about: Sequence[Declaration], lines: Sequence[str]) -> str:
+def _ask(file: Path, about: Sequence[Declaration], lines: Sequence[str]) -> str:
     """Coq's output for these lines, with the declarations' files loaded."""
     modules = sorted({declaration.module for declaration in about})
     script = [*(f"Require {module}." for module in modules), *lines]
-    (build / "Audit.v").write_text("\n".join(script) + "\n", encoding="utf-8")
-    return _run(["coqc", "-q", *_LOAD_PATH, "Audit.v"], build)
+    file.write_text("\n".join(script) + "\n", encoding="utf-8")
+    return _run(["coqc", "-q", *_LOAD_PATH, file.name], file.parent)
 
 
 def _run(command: Sequence[str], folder: Path) -> str:
