@@ -20,6 +20,7 @@ from svmref.arithmetic.rationals import (
     nearest_float,
     to_fmpq,
 )
+from svmref.arithmetic.tables import is_sparse
 from svmref.errors import InputError, Undecided
 from svmref.kernels import Kernel, Linear
 from svmref.kernels.custom import require_kernel
@@ -182,7 +183,7 @@ def _bias_constant(bias: bool | Number) -> Fraction:
 def _holds_floats(kernel: Kernel, X: Any) -> bool:
     if kernel.domain in ("sets", "strings"):
         return False
-    array = X if hasattr(X, "tocsr") else np.asarray(X)
+    array = X if is_sparse(X) else np.asarray(X)
     if array.dtype == object or not hasattr(X, "shape"):
         return any(isinstance(v, float | np.floating) for v in np.asarray(X, dtype=object).flat)
     return bool(array.dtype.kind == "f")

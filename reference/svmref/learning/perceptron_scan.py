@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from svmref.arithmetic.rationals import Array, float_array, fmpq_array
+from svmref.arithmetic.tables import dense, float_table, stored_values
 from svmref.errors import InputError
 from svmref.kernels import Kernel
 from svmref.kernels.float_pairs import FloatPairs
@@ -37,7 +38,7 @@ class PrimalForm:
         self.table, self.signs, self.step = as_table(points, exact), as_numbers(signs, exact), step
         self.w, self.b = as_numbers(np.zeros(self.table.shape[1]), exact), 0
         if not exact:  # no score exceeds the number of updates times Σ‖x‖² + c
-            entries = self.table.ravel() if isinstance(self.table, np.ndarray) else self.table.data
+            entries = stored_values(self.table).ravel()
             _finite(np.asarray((entries @ entries + step) * sys.maxsize))
 
     def margins(self, rows: slice) -> Array:
@@ -114,8 +115,8 @@ def as_table(points: Any, exact: bool) -> Any:
     """The points as a matrix of such numbers. Only floats stay sparse."""
     if exact:
         require_within(math.prod(points.shape), MAX_EXACT_ENTRIES, "entries (try exact=False)")
-        return fmpq_array(points if isinstance(points, np.ndarray) else points.toarray())
-    return float_array(points) if isinstance(points, np.ndarray) else points
+        return fmpq_array(dense(points))
+    return float_table(points)
 
 
 def kernel_values(kernel: Kernel, left: Points, right: Points, exact: bool) -> Array:

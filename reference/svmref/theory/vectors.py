@@ -7,7 +7,9 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from svmref.arithmetic.arrays import has_masked
 from svmref.arithmetic.rationals import rational
+from svmref.arithmetic.tables import dense
 from svmref.errors import InputError
 
 Vector: TypeAlias = tuple[Fraction, ...]
@@ -16,8 +18,9 @@ Labelling: TypeAlias = tuple[int, ...]
 
 def items(values: Any, name: str) -> tuple[Any, ...]:
     """The members of a sequence; the rows of an array, a data frame or a sparse matrix."""
-    if hasattr(values, "toarray"):
-        values = values.toarray()
+    if has_masked(values):
+        raise InputError(f"{name} has masked entries; every value is needed")
+    values = dense(values)
     if hasattr(values, "__array__"):
         values = np.asarray(values).tolist()
     if isinstance(values, str | bytes) or not isinstance(values, Iterable):
