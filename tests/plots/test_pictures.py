@@ -263,3 +263,22 @@ def test_nu_classification_is_drawn_divided_by_its_margin(ax):
     x, f = line(ax, "f(x)").T
     assert f == pytest.approx(x / 2)
     assert "y = +1 (b)" in legend(ax)
+
+
+@pytest.mark.parametrize(
+    "problem",
+    [
+        Regression(LINE, [0, 1, 3, 2, 5, 4]),
+        NuRegression(LINE, [0, 1, 3, 2, 5, 4], nu=0.45),
+        OneClass(LINE, kernel=Gaussian(0.1), nu=0.45),
+        NuClassification(LINE, Y, kernel=Gaussian(0.1), nu=0.45),
+    ],
+    ids=lambda problem: type(problem).__name__,
+)
+@pytest.mark.parametrize(("error", "status"), [(0, "pass"), (1, "fail")])
+def test_a_wrong_bias_is_drawn_that_far_off_in_every_formulation(ax, problem, error, status):
+    optimum = solve(problem)
+    answer = Candidate(dual_coef=optimum.dual_coef, b=optimum.b + error)
+    assert plots.plot_failure(ax, problem, lambda _: answer).status == status
+    apart = line(ax, "under test")[:, 1] - line(ax, "certified")[:, 1]
+    assert apart == pytest.approx(error, abs=1e-4)

@@ -66,7 +66,7 @@ def command(
     _require_matplotlib()
     from svmref.plots.failure import plot_failure, saved_problem
     from svmref.plots.svm import plot_optimum
-    from svmref.plots.views import view_text
+    from svmref.plots.views import drawn_features, view_text
 
     problem: Formulation
     if data is not None and data.suffix.lower() == ".json":
@@ -94,7 +94,11 @@ def command(
 
     picture, findings = _rendered(draw, kind)
     write_atomically(output, picture)
-    say_fields([*fields, *findings, ("picture", f"{output}: {view_text(problem)}")])
+    by_scores = against is not None and not drawn_features(problem)
+    view = (
+        "each row at its scores, as there is no plane to draw" if by_scores else view_text(problem)
+    )
+    say_fields([*fields, *findings, ("picture", f"{output}: {view}")])
 
 
 def _format_of(output: Path, data: Path | None) -> str:

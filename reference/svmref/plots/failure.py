@@ -13,6 +13,7 @@ from svmref.arithmetic.rationals import Array, float_array, nearest_float
 from svmref.conformance.cases.files import read_task
 from svmref.conformance.implementation import Implementation
 from svmref.conformance.protocol.replies import count_rows
+from svmref.conformance.roles import role_of
 from svmref.conformance.subjects import InProcess
 from svmref.errors import InputError, NotSeparable
 from svmref.judge.answer import Broken, finite_vector, read_answer
@@ -20,10 +21,11 @@ from svmref.judge.check import check
 from svmref.judge.verdict import Verdict
 from svmref.oracle.solve import solve
 from svmref.plots import views
-from svmref.plots.style import RED, Stroke, draw_classes, draw_rings, finish
+from svmref.plots.rows import draw_rows
+from svmref.plots.style import RED, Stroke, draw_rings, finish
 from svmref.problems.candidate import Candidate
-from svmref.problems.formulation import Formulation
-from svmref.problems.problem import Problem, require_problem
+from svmref.problems.formulation import Formulation, require_formulation
+from svmref.problems.one_class import OneClass
 
 _CERTIFIED = Stroke("certified")
 _TESTED = Stroke("under test", "dashdot", 2.4, RED)
@@ -31,8 +33,8 @@ _TESTED = Stroke("under test", "dashdot", 2.4, RED)
 
 def plot_failure(
     ax: Axes,
-    case: Problem | str | os.PathLike[str],
-    answer: Candidate | Callable[[Problem], Candidate],
+    case: Formulation | str | os.PathLike[str],
+    answer: Candidate | Callable[[Any], Candidate],
     *,
     tol: float = 1e-3,
     criterion: str | None = None,
@@ -45,22 +47,23 @@ def plot_failure(
     Two features show both boundaries, and one feature both score functions. With more, or with
     a kernel on other inputs, each row is placed by its two scores. A diamond marks the row that
     the verdict names. Where several biases are optimal, the one nearest to the answer's is drawn.
+    A regression has no boundary, so from two features on its rows are placed by their scores.
 
     Args:
         case: a problem, or the file in which a search saved it.
-        answer: a candidate, or the `fit` function, which is then called in this process.
+        answer: a candidate, or the function that fits it, which is then called in this process.
         tol, criterion, precision: as for `check`.
         feature_names, class_names: as for `plot_optimum`.
     """
     problem = saved_problem(case) if isinstance(case, str | os.PathLike) else case
-    require_problem(problem)
-    candidate = InProcess(Implementation(answer)).answer(problem) if callable(answer) else answer
+    require_formulation(problem)
+    candidate = _fitted(answer, problem) if callable(answer) else answer
     verdict = check(problem, candidate, tol=tol, criterion=criterion, precision=precision)
     tested = _scorer(problem, candidate, precision)
     certified = _nearest_optimum(problem, tested)
     layout = (_by_scores, _on_line, _in_plane)[views.drawn_features(problem)]
     positions, labels = layout(ax, problem, tested, certified, feature_names)
-    draw_classes(ax, positions, problem.y, problem.classes if class_names is None else class_names)
+    draw_rows(ax, positions, problem, class_names)
     if not verdict and verdict.row is not None:
         label = f"row {verdict.row}, named by the verdict"
         draw_rings(ax, positions, np.array([verdict.row]), label, "D", RED)
@@ -77,7 +80,12 @@ def saved_problem(path: str | os.PathLike[str]) -> Formulation:
     return task
 
 
-def _scorer(problem: Problem, candidate: Candidate, precision: str) -> views.Scorer:
+def _fitted(fit: Callable[[Any], Candidate], problem: Formulation) -> Any:
+    functions: dict[str, Any] = {role_of(problem).name: fit}
+    return InProcess(Implementation(**functions)).answer(problem)
+
+
+def _scorer(problem: Formulation, candidate: Candidate, precision: str) -> views.Scorer:
     """The candidate's own decision function if it has one, as that is what its users get."""
     decision = candidate.decision
     if decision is None:
@@ -100,7 +108,7 @@ def _unbroken(read: Callable[[], Any]) -> Any:
         raise InputError(f"the answer cannot be drawn: {broken.detail}") from None
 
 
-def _nearest_optimum(problem: Problem, tested: views.Scorer) -> views.Scorer | None:
+def _nearest_optimum(problem: Formulation, tested: views.Scorer) -> views.Scorer | None:
     """The optimal f that is closest to `tested`, so that a right answer never looks wrong."""
     try:
         optimum = solve(problem)
@@ -113,7 +121,7 @@ def _nearest_optimum(problem: Problem, tested: views.Scorer) -> views.Scorer | N
 
 
 def _in_plane(
-    ax: Axes, problem: Problem, tested: views.Scorer, certified: views.Scorer | None, names: Any
+    ax: Axes, problem: Formulation, tested: views.Scorer, certified: views.Scorer | None, names: Any
 ) -> tuple[Array, list[str]]:
     positions = views.coordinates(problem)
     plane = views.Plane.around(positions, centres=10 * problem.n)  # theirs may be slow
@@ -123,13 +131,14 @@ def _in_plane(
         scores, name = plane.scores(f), stroke.label
         if not plane.draw_levels(ax, scores, [0], replace(stroke, label=f"{name}, f = 0")):
             replace(stroke, label=f"{name}, f = 0: not in view").draw(ax, [], [])
-        plane.draw_levels(ax, scores, [-1, 1], replace(stroke, label=f"{name}, f = ±1", width=0.7))
+        margins = replace(stroke, label=f"{name}, f = ±1", width=0.7)
+        plane.draw_levels(ax, scores, views.margin_levels(problem), margins)
     plane.frame(ax)
     return positions, views.axis_names(problem, names)
 
 
 def _on_line(
-    ax: Axes, problem: Problem, tested: views.Scorer, certified: views.Scorer | None, names: Any
+    ax: Axes, problem: Formulation, tested: views.Scorer, certified: views.Scorer | None, names: Any
 ) -> tuple[Array, list[str]]:
     X = views.coordinates(problem)
     grid = views.spread(X[:, 0], 400)
@@ -137,14 +146,16 @@ def _on_line(
         if f is not None:
             stroke.draw(ax, grid, f(grid[:, None]))
     ax.axhline(0, color="grey", lw=0.6)
-    return np.column_stack([X, problem.y]), [
-        *views.axis_names(problem, names),
-        "score f(x), and label y",
-    ]
+    [across] = views.axis_names(problem, names)
+    if isinstance(problem, OneClass):
+        return np.column_stack([X, np.zeros(problem.n)]), [across, "score f(x)"]
+    y = views.drawable(float_array(vars(problem)["y"]), "the targets")
+    upward = f"score f(x), and {'target' if views.has_targets(problem) else 'label'} y"
+    return np.column_stack([X, y]), [across, upward]
 
 
 def _by_scores(
-    ax: Axes, problem: Problem, tested: views.Scorer, certified: views.Scorer | None, _: object
+    ax: Axes, problem: Formulation, tested: views.Scorer, certified: views.Scorer | None, _: object
 ) -> tuple[Array, list[str]]:
     theirs = tested(problem.X)
     if certified is None:
