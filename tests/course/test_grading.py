@@ -25,7 +25,7 @@ SLIPS = [
     (3, "k.gamma * (X @ Z.T)", "X @ Z.T", "Polynomial(degree=3"),
     (3, "-k.gamma * squared", "-squared / 2", "Gaussian"),
     (3, "return X @ Z.T", "return Z @ X.T", "shape (3, 2)"),
-    (4, "v[:n] @ v[:n] / 2", "v[:n] @ v[:n]", "C/2"),
+    (4, "v[:n] @ v[:n] / 2", "v[:n] @ v[:n]", "is the half in ½‖w‖² missing"),
     (4, "found.x[n]", "0", "not optimal"),
     (5, "Q[i, i], 0, C)", "Q[i, i], 0, None)", "not optimal"),
     (5, "<= 1e-3", "<= 0.1", "not optimal"),

@@ -21,7 +21,10 @@ def grade_soft_margin(soft_margin: Answer) -> None:
     for C in (0.3, 0.01, 10):
         tried = attempt(soft_margin, f"12 points in the plane and C = {C}", X, y, C)
         w, b = tried.plane(2)
-        _require_optimal(tried, Problem(X, y, C=C), Candidate(w=w, b=b))
+        problem, candidate = Problem(X, y, C=C), Candidate(w=w, b=b)
+        for_half = check(problem.replace(C=C / 2), candidate, tol=_TOLERANCE)
+        advice = " It is optimal for C/2: is the half in ½‖w‖² missing?" if for_half else ""
+        _require_optimal(tried, problem, candidate, advice)
 
 
 def grade_ascent(ascend: Answer) -> None:
@@ -55,7 +58,9 @@ def _clouds(centre: float) -> tuple[Array, Array]:
     return np.random.default_rng(0).normal(size=(12, 2)) + y[:, None] / 2 + centre, y
 
 
-def _require_optimal(tried: Attempt, problem: Problem, candidate: Candidate) -> None:
+def _require_optimal(
+    tried: Attempt, problem: Problem, candidate: Candidate, advice: str = ""
+) -> None:
     verdict = check(problem, candidate, tol=_TOLERANCE)
     if not verdict:
-        tried.reject(f"the answer is not optimal: {verdict.message}")
+        tried.reject(f"the answer is not optimal: {verdict.message}{advice}")
