@@ -18,8 +18,10 @@ typedef struct { enum { LINEAR, POLYNOMIAL, GAUSSIAN } type; double degree, gamm
 
 /* ---- The protocol ---- */
 
+/* Naming the tasks saves being started for the others. */
 static void decline(const char *status, const char *message) {
-    printf("{\"status\": \"%s\", \"message\": \"%s\"}\n", status, message);
+    printf("{\"status\": \"%s\", \"message\": \"%s\", ", status, message);
+    printf("\"supports\": {\"tasks\": [\"fit\", \"kernel\"]}}\n");
     exit(0);
 }
 

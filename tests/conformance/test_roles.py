@@ -17,7 +17,7 @@ from svmref import (
     run_suite,
     verify_certificate,
 )
-from svmref.conformance import Implementation, pytest_suite, read_task
+from svmref.conformance import Implementation, KernelTask, pytest_suite, read_task
 from svmref.conformance.adapters import command_adapter, load_adapter
 from svmref.conformance.cases import case_for
 from svmref.conformance.cases.export import export_cases
@@ -106,3 +106,8 @@ def test_the_stored_case_file_of_version_2():
     problem = read_task(FIXTURES / "case-v2.json")
     assert (type(problem), problem.y.tolist(), problem.epsilon) == (Regression, [-1, 1], 0.5)
     assert case_text(problem) == (FIXTURES / "case-v2.json").read_text()
+
+
+def test_a_task_refuses_a_function_for_a_kernel():
+    with pytest.raises(InputError, match="kernel"):
+        KernelTask(np.dot, PAIR.X, PAIR.X)

@@ -2,12 +2,17 @@
 
 import atexit
 import ctypes
+import math
 import os
 import signal
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, redirect_stdout, suppress
 from dataclasses import dataclass
+
+# Signals often come in pairs, and the second must not cut short the ending of the workers.
+CLEANUP_SECONDS = 3.0
 
 _C_LIBRARY = "ucrtbase" if hasattr(ctypes, "WinDLL") else None
 _STOP_SIGNALS = [
@@ -17,19 +22,19 @@ _STOP_SIGNALS = [
 
 @dataclass
 class Stop:
-    """Turns the first signal to stop into a KeyboardInterrupt, and ignores those that follow."""
+    """Turns a signal to stop into a KeyboardInterrupt."""
 
     number: int = signal.SIGINT
-    is_armed: bool = True
+    deaf_until: float = -math.inf
 
     def __call__(self, number: int, _frame: object) -> None:
-        if self.is_armed:
-            self.number, self.is_armed = number, False
+        if time.monotonic() > self.deaf_until:
+            self.number, self.deaf_until = number, time.monotonic() + CLEANUP_SECONDS
             raise KeyboardInterrupt
 
     def disarm(self) -> None:
         """Ignore signals from now on."""
-        self.is_armed = False
+        self.deaf_until = math.inf
 
     @property
     def exit_code(self) -> int:

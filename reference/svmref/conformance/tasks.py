@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from svmref.kernels import Kernel
+from svmref.kernels.custom import require_kernel
 from svmref.problems.candidate import Candidate
 from svmref.problems.formulation import Formulation
 
@@ -25,6 +26,9 @@ class MulticlassTask:
     kernel: Kernel
     Z: Any
 
+    def __post_init__(self) -> None:
+        vars(self).update(kernel=require_kernel(self.kernel))
+
 
 @dataclass(frozen=True, eq=False)
 class KernelTask:
@@ -33,6 +37,9 @@ class KernelTask:
     kernel: Kernel
     X: Any
     Z: Any
+
+    def __post_init__(self) -> None:
+        vars(self).update(kernel=require_kernel(self.kernel))
 
 
 @dataclass(frozen=True, eq=False)

@@ -22,10 +22,14 @@ def test_the_report_is_the_same_in_the_same_order():
             raise Unsupported("four rows")
         return wrong_bias(problem) if problem.n == 3 else certified(problem)
 
-    mixed = Implementation(fit, recipe=lambda task: f"call on {task.n} rows")
-    options = {"select": "svm/basic", "search": 2, "expected_failures": {"svm/basic/triangle": "r"}}
+    def kernel(k, X, Z):
+        raise Crashed("dead")
+
+    mixed = Implementation(fit, kernel=kernel, recipe=lambda task: f"call on {type(task).__name__}")
+    options = {"select": ["svm/basic", "kernel/values"], "search": 2, "suite_version": 1}
     one, two = (run_suite(mixed, jobs=jobs, timeout=None, **options) for jobs in (1, 2))
     assert {"pass", "fail", "skipped"} <= set(statuses(one))
+    assert "not run" in {result.cause for result in one.results}
     assert (one.to_json(), str(one)) == (two.to_json(), str(two))
 
 
@@ -38,12 +42,3 @@ def test_cases_do_run_at_once_and_a_crash_spoils_only_its_own(tmp_path):
     report = run_suite(fit, replay=[PAIR, PAIR, PAIR.replace(C=1)], jobs=2)
     assert statuses(report) == ["pass", "pass", "error"]
     assert eventually(lambda: all(is_gone(int(path.name)) for path in tmp_path.iterdir()))
-
-
-def test_a_part_is_given_up_at_the_same_case():
-    def fit(problem):
-        raise Crashed("dead")
-
-    one, two = (run_suite(fit, replay=[PAIR] * 25, jobs=jobs, timeout=None) for jobs in (1, 2))
-    assert one.results[-1].cause == "not run"
-    assert one.results == two.results
