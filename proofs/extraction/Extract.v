@@ -11,6 +11,6 @@ Extract Constant Z.of_nat => "(fun n -> n)".
 Extract Constant Nat.eq_dec => "Big_int_Z.eq_big_int".
 
 Extraction "proved.ml"
-  check_optimum check_enclosure check_overlap qmargin
+  check_optimum check_enclosure check_tolerance check_overlap qtarget
   mistakes after primal_program dual_program
   max_roundings max_terms least_slack least_tiny least_gamma.

@@ -69,39 +69,57 @@ let for_kernel kernel =
       let m = symmetrised matrix shift in
       match rounded_cholesky m with Some found -> found | None -> exact_elimination m)
 
-(* The root of a rising function, to 160 bits, or [low] if the root is not above that. *)
-let root_above low f =
-  let rec bracket high tries =
-    if tries = 0 || Q.sign (f high) >= 0 then high else bracket (Q.mul_2exp high 1) (tries - 1)
+(* The last of the sorted [points] at which [holds] is true. It is true at the first. *)
+let last_where holds points =
+  let rec search low high =
+    let middle = (low + high) / 2 in
+    if middle = low then low
+    else if holds points.(middle) then search middle high
+    else search low middle
   in
-  let rec bisect low high tries =
-    let middle = Q.div_2exp (Q.add low high) 1 in
-    if tries = 0 then middle
-    else if Q.sign (f middle) >= 0 then bisect low middle (tries - 1)
-    else bisect middle high (tries - 1)
-  in
-  if Q.sign (f low) >= 0 then low else bisect low (bracket low 64) 160
+  search 0 (Array.length points)
 
-(* Factors s ≥ 1 for the primal point s·(w, b). The objective is convex in s, so the best is the
-   least feasible one, a root of the slope, or the kink 1/m next to that root. *)
-let stretches (certificate : Proved.certificate) b scored =
-  let rows = List.map (fun entry -> (fst entry, of_proved (Proved.qmargin b entry))) scored in
-  let lift s ((row : Proved.row), m) =
-    if row.row_cost = None && Q.sign m > 0 then Q.max s (Q.inv m) else s
+(* The best factor s ≥ 0 for the primal point s·(w, b). The objective is convex in s, and quadratic
+   between the kinks where a term reaches its target. So find the last kink where it still falls. *)
+let stretch (certificate : Proved.certificate) (ray : Proved.ray) =
+  let term (((row : Proved.row), _ as k), margin) =
+    (Option.map of_proved row.row_cost, of_proved (Proved.qtarget certificate k), of_proved margin)
   in
-  let feasible = List.fold_left lift Q.one rows in
-  let total term = List.fold_left (fun sum (row, m) -> Q.add sum (term row m)) Q.zero rows in
-  let length = total (fun row m -> Q.mul (of_proved row.row_multiplier) m) in
-  let relief s (row : Proved.row) m =
-    let slack = Q.sub Q.one (Q.mul s m) in
-    match (row.row_cost, certificate.cert_loss) with
-    | Some cost, Hinge when Q.sign slack > 0 -> Q.mul (of_proved cost) m
-    | Some cost, SquaredHinge when Q.sign slack > 0 -> Q.(of_int 2 * of_proved cost * m * slack)
-    | _ -> Q.zero
+  let terms = List.rev_map term ray.ray_margins in
+  let kink (_, target, margin) = if Q.sign margin = 0 then Q.zero else Q.div target margin in
+  let lift s ((cost, _, _) as term) = if cost = None then Q.max s (kink term) else s in
+  let least = List.fold_left lift Q.zero terms in
+  let later = List.filter (Q.lt least) (List.rev_map kink terms) in
+  let kinks = Array.of_list (least :: List.sort_uniq Q.compare later) in
+  (* Just past s, the objective's slope is a·s + b. *)
+  let slope_after s =
+    let add (a, b) (cost, target, margin) =
+      let slack = Q.sign (Q.sub target (Q.mul s margin)) in
+      let pays = slack > 0 || (slack = 0 && Q.sign margin < 0) in
+      match (cost, certificate.cert_loss) with
+      | Some c, Hinge when pays -> Q.(a, b - (c * margin))
+      | Some c, SquaredHinge when pays ->
+          let rate = Q.(of_int 2 * c * margin) in
+          Q.(a + (rate * margin), b - (rate * target))
+      | _ -> (a, b)
+    in
+    List.fold_left add (of_proved ray.ray_length, of_proved ray.ray_charge) terms
   in
-  let root = root_above feasible (fun s -> Q.sub (Q.mul s length) (total (relief s))) in
-  let nearer best (_, m) =
-    let distance s = Q.abs (Q.sub s root) in
-    if Q.sign m > 0 && Q.lt (distance (Q.inv m)) (distance best) then Q.inv m else best
+  let falls s = match slope_after s with a, b -> Q.sign Q.((a * s) + b) < 0 in
+  if not (falls least) then to_proved least
+  else
+    let i = last_where falls kinks in
+    let a, b = slope_after kinks.(i) in
+    let next = if i + 1 < Array.length kinks then kinks.(i + 1) else Q.inf in
+    let best = if Q.sign a > 0 then Q.min next (Q.div (Q.neg b) a) else next in
+    to_proved (if Q.is_real best then best else kinks.(i))
+
+(* Run a check with ever finer balls around the Gaussians, until they are fine enough to tell or
+   have four times the bits of the arithmetic that made the claim. *)
+let refined ~claimed_bits check =
+  let rec attempt bits =
+    match check (Z.of_int bits) with
+    | Some Proved.TooCoarse when bits < 4 * claimed_bits -> attempt (2 * bits)
+    | answer -> answer
   in
-  List.map to_proved [ feasible; root; List.fold_left nearer feasible rows ]
+  attempt 96

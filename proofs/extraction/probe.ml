@@ -1,6 +1,7 @@
 (* For the bridge tests: answer one JSON question about the other extracted definitions.
 
    {"ask": "primal" | "dual", "problem": as in a certificate, "c": bias step, "passes": n}
+   {"ask": "tolerance", "problem", "alpha", "b", "spread": as in version 2, "tau": a number}
    {"ask": "constants", "roundings": [k, ...]} *)
 
 open Reader
@@ -36,6 +37,13 @@ let dual question =
   let learner = Proved.dual_program (kernel problem) (number (question / "c")) in
   [ ("updates", show_tags (Proved.mistakes learner [] stream)) ]
 
+let tolerance question =
+  let certificate = certificate ~version:2 (question / "problem") (question / "alpha") in
+  let hint = Hints.for_kernel certificate.cert_kernel and given key = number (question / key) in
+  let check bits =
+    Proved.check_tolerance certificate hint bits (given "b") (given "spread") (given "tau") in
+  [ ("met", string_of_bool (Hints.refined ~claimed_bits:256 check = None)) ]
+
 let constants question =
   let roundings = integer ~least:0 ~most:(Z.to_int Proved.max_roundings) in
   let gamma k = show_number (Proved.least_gamma k) in
@@ -50,6 +58,7 @@ let constants question =
 let () =
   let question = root (Json.read stdin) in
   let answer =
-    choice (question / "ask") [ ("primal", primal); ("dual", dual); ("constants", constants) ] in
+    choice (question / "ask")
+      [ ("primal", primal); ("dual", dual); ("tolerance", tolerance); ("constants", constants) ] in
   let member (key, value) = Printf.sprintf "%S: %s" key value in
   print_endline ("{" ^ String.concat ", " (List.map member (answer question)) ^ "}")

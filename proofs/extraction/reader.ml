@@ -70,10 +70,15 @@ let rational (q : Proved.q) = Q.make q.qnum q.qden
 
 let number_or_infinity node = if node.json = Json.Text "inf" then None else Some (number node)
 
-let is_positive node =
-  let label = integer node ~least:(-1) ~most:1 in
-  if Z.sign label = 0 then refuse node "a label must be 1 or -1";
-  Z.sign label > 0
+let of_integer n = { Proved.qnum = n; qden = Z.one }
+let zero = of_integer Z.zero
+
+let label node =
+  let sign = integer node ~least:(-1) ~most:1 in
+  if Z.sign sign = 0 then refuse node "a label must be 1 or -1";
+  of_integer sign
+
+let is_positive node = Z.sign (label node).qnum > 0
 
 (* ---- Inputs ---- *)
 
@@ -93,6 +98,13 @@ let sparse_entry node =
   match items node with
   | [| index; value |] -> (integer index ~least:0 ~most:max_int, number value)
   | _ -> refuse node "expected a pair [index, value]"
+
+(* The entries of a dense vector that are not 0. *)
+let nonzero_entries values =
+  Array.to_list (Array.mapi (fun j value -> (Z.of_int j, value)) values)
+  |> List.filter (fun (_, (value : Proved.q)) -> Z.sign value.qnum <> 0)
+
+let vector i entries = { Proved.entries; symbols = []; position = Z.of_int i }
 
 (* Number the elements of all the sets in the order in which they appear. *)
 let set_rows rows =
@@ -118,13 +130,12 @@ let inputs table =
   let layout = layout_of table and rows = items (table / "rows") in
   allow_keys table ("layout" :: "rows" :: (if layout = Sparse then [ "columns" ] else []));
   if Array.length rows = 0 then refuse table "there are no rows";
-  let vector i entries = { Proved.entries; symbols = []; position = Z.of_int i } in
   let discrete i symbols = { Proved.entries = []; symbols; position = Z.of_int i } in
   match layout with
   | Dense ->
       let values = dense_rows table in
-      let indexed row = Array.to_list (Array.mapi (fun j value -> (Z.of_int j, value)) row) in
-      (Z.of_int (Array.length values.(0)), Array.mapi (fun i row -> vector i (indexed row)) values)
+      ( Z.of_int (Array.length values.(0)),
+        Array.mapi (fun i row -> vector i (nonzero_entries row)) values )
   | Sparse ->
       ( integer (table / "columns") ~least:1 ~most:max_int,
         Array.mapi (fun i row -> vector i (list_of sparse_entry row)) rows )
@@ -158,6 +169,7 @@ let rec expression problem node : Proved.expression =
       fields [ "degree"; "gamma"; "coef0" ];
       reads [ Dense; Sparse ];
       Polynomial (degree "degree", constant "gamma", constant "coef0")
+  | "gaussian" -> fields [ "gamma" ]; reads [ Dense; Sparse ]; Gaussian (constant "gamma")
   | "precomputed" ->
       fields []; reads [ Dense ]; Precomputed (gram_matrix problem, number (problem / "shift"))
   | "set_intersection" -> fields []; reads [ Sets ]; SetIntersection
@@ -171,7 +183,6 @@ let rec expression problem node : Proved.expression =
   | "scaled" -> fields [ "factor"; "kernel" ]; Scaled (constant "factor", part "kernel")
   | "shifted" -> fields [ "kernel"; "constant" ]; Shifted (part "kernel", constant "constant")
   | "power" -> fields [ "kernel"; "exponent" ]; Power (part "kernel", degree "exponent")
-  | "gaussian" -> raise (Out_of_scope "the Gaussian kernel's values are not rational")
   | other -> refuse node "unknown kernel type %S" other
 
 let rec leaves : Proved.expression -> Proved.expression list = function
@@ -206,62 +217,133 @@ let kernel problem =
     refuse (problem / "shift") "it must be at least 0, and only a precomputed kernel takes one";
   found
 
-(* ---- Certificates ---- *)
+(* ---- Problems ---- *)
 
-let one_a_row n read node =
+let sized n things read node =
   let values = Array.map read (items node) in
   if Array.length values <> n then
-    refuse node "it has %d values for %d rows" (Array.length values) n;
+    refuse node "it has %d values for %d %s" (Array.length values) n things;
   values
 
-let certificate problem multipliers : Proved.certificate =
-  allow_keys problem [ "kernel"; "bias"; "loss"; "C"; "y"; "shift"; "X" ];
+let one_a_row n = sized n "rows"
+
+(* What sets the five formulations apart. One-class has no labels. *)
+type formulation = {
+  task : Proved.q Proved.task;
+  bias : Proved.bias_kind;
+  loss : Proved.loss_kind;
+  cost_key : string;
+  read_label : (node -> Proved.q) option;
+  other_keys : string list;
+}
+
+let with_loss problem task (linear, squared) read_label keys =
+  let biases = Proved.[ ("free", Free); ("none", NoBias); ("penalized", Penalized) ] in
+  { task;
+    bias = choice (problem / "bias") biases;
+    loss = choice (problem / "loss") Proved.[ (linear, Hinge); (squared, SquaredHinge) ];
+    cost_key = "C";
+    read_label = Some read_label;
+    other_keys = "bias" :: "loss" :: "y" :: keys }
+
+let classification problem = with_loss problem Classification ("hinge", "squared_hinge") label []
+
+let regression problem =
+  let losses = ("epsilon_insensitive", "squared_epsilon_insensitive") in
+  with_loss problem (Regression (number (problem / "epsilon"))) losses number [ "epsilon" ]
+
+let with_nu task cost_key read_label problem =
+  let nu = number (problem / "nu") in
+  if Z.sign nu.qnum <= 0 || Z.gt nu.qnum nu.qden then
+    refuse (problem / "nu") "it must be above 0 and at most 1";
+  let other_keys = "nu" :: (if Option.is_some read_label then [ "y" ] else []) in
+  { task = task nu; bias = Free; loss = Hinge; cost_key; read_label; other_keys }
+
+(* Version 1 names no formulation: it holds only classification. *)
+let formulation ~version problem =
+  if version = 1 then classification problem
+  else
+    let read =
+      choice (problem / "formulation")
+        [ ("classification", classification);
+          ("regression", regression);
+          ("one_class", with_nu (fun nu -> OneClass nu) "weights" None);
+          ("nu_classification", with_nu (fun nu -> NuClassification nu) "weights" (Some label));
+          ("nu_regression", with_nu (fun nu -> NuRegression nu) "C" (Some number)) ]
+    in
+    let found = read problem in
+    { found with other_keys = "formulation" :: found.other_keys }
+
+(* The problem with its multipliers. A regression lists all first terms, and then all second ones. *)
+let certificate ~version problem multipliers : Proved.certificate =
+  let { task; bias; loss; cost_key; read_label; other_keys } = formulation ~version problem in
+  allow_keys problem ([ "kernel"; "shift"; "X"; cost_key ] @ other_keys);
   let cert_columns, inputs = inputs (problem / "X") in
   let n = Array.length inputs in
-  let labels = one_a_row n is_positive (problem / "y") in
-  let values = one_a_row n number multipliers in
+  let labels =
+    match read_label with Some read -> one_a_row n read (problem / "y") | None -> Array.make n zero
+  in
+  let values =
+    if Proved.two_sided task then sized (2 * n) "terms" number multipliers
+    else Array.append (one_a_row n number multipliers) (Array.make n zero)
+  in
   let costs =
-    match (problem / "C").json with
-    | Json.Array _ -> one_a_row n number_or_infinity (problem / "C")
-    | _ -> Array.make n (number_or_infinity (problem / "C"))
+    match (problem / cost_key).json with
+    | Json.Array _ -> one_a_row n number_or_infinity (problem / cost_key)
+    | _ -> Array.make n (number_or_infinity (problem / cost_key))
   in
   let row i row_input =
-    { Proved.row_input; row_positive = labels.(i); row_cost = costs.(i);
-      row_multiplier = values.(i) }
+    { Proved.row_input; row_label = labels.(i); row_cost = costs.(i);
+      row_multiplier = values.(i); row_second_multiplier = values.(n + i) }
   in
-  {
-    cert_rows = Array.to_list (Array.mapi row inputs);
-    cert_columns;
-    cert_kernel = kernel problem;
-    cert_bias =
-      choice (problem / "bias")
-        Proved.[ ("free", Free); ("none", NoBias); ("penalized", Penalized) ];
-    cert_loss =
-      choice (problem / "loss") Proved.[ ("hinge", Hinge); ("squared_hinge", SquaredHinge) ];
-  }
+  { cert_task = task; cert_rows = Array.to_list (Array.mapi row inputs); cert_columns;
+    cert_kernel = kernel problem; cert_bias = bias; cert_loss = loss }
 
-type values = { b : Proved.q; lo : Proved.q; hi : Proved.q }
-type claim = Optimum of values | Enclosure of values | Not_separable
+(* ---- Claims ---- *)
 
-let optimum_claim file =
-  let arithmetic = file / "arithmetic" and objective = file / "objective" in
-  let is_exact = choice arithmetic [ ("exact", true); ("floats", false); ("balls", false) ] in
+type values = { model : Proved.model; lo : Proved.q; hi : Proved.q }
+
+(* An enclosure comes with the bits of the arithmetic that made it. *)
+type claim = Optimum of values | Enclosure of values * int | Not_separable
+
+let float_bits = 53
+
+let own_weights (certificate : Proved.certificate) node =
+  if certificate.cert_kernel <> Linear then refuse node "only the linear kernel can carry it";
+  vector 0 (nonzero_entries (sized (Z.to_int certificate.cert_columns) "columns" number node))
+
+let optimum ~version file common =
+  let certificate = certificate ~version (file / "problem") (file / "alpha") in
+  let arithmetic = text (file / "arithmetic") and objective = file / "objective" in
+  let has_spread = Proved.two_groups certificate.cert_task in
+  let has_w = version > 1 && List.mem_assoc "w" (members file) in
+  let optional = [ ("bits", arithmetic = "balls"); ("spread", has_spread); ("w", has_w) ] in
+  allow_keys file
+    (common @ [ "arithmetic"; "alpha"; "b"; "objective" ] @ List.map fst (List.filter snd optional));
   allow_keys objective [ "lo"; "hi" ];
+  let ball_bits () = Z.to_int (integer (file / "bits") ~least:32 ~most:65_536) in
+  let claim =
+    choice (file / "arithmetic")
+      [ ("exact", fun values -> Optimum values);
+        ("floats", fun values -> Enclosure (values, float_bits));
+        ("split", fun values -> Enclosure (values, 2 * float_bits));
+        ("balls", fun values -> Enclosure (values, ball_bits ())) ]
+  in
   if (objective / "hi").json = Json.Text "inf" then
     raise (Out_of_scope "the claimed objective has no upper end");
-  let values =
-    { b = number (file / "b"); lo = number (objective / "lo"); hi = number (objective / "hi") } in
-  if is_exact then Optimum values else Enclosure values
+  let model =
+    { Proved.own_weights = (if has_w then Some (own_weights certificate (file / "w")) else None);
+      model_bias = number (file / "b");
+      model_spread = (if has_spread then number (file / "spread") else zero) }
+  in
+  (certificate, claim { model; lo = number (objective / "lo"); hi = number (objective / "hi") })
 
 let read json =
   let file = root json and common = [ "format"; "version"; "claim"; "problem" ] in
   choice (file / "format") [ ("svmref-certificate", ()) ];
-  if (file / "version").json <> Json.Integer Z.one then
-    refuse (file / "version") "only 1 can be read";
-  if choice (file / "claim") [ ("optimum", true); ("not_separable", false) ] then (
-    let bits = if text (file / "arithmetic") = "balls" then [ "bits" ] else [] in
-    allow_keys file (common @ bits @ [ "arithmetic"; "alpha"; "b"; "objective" ]);
-    (certificate (file / "problem") (file / "alpha"), optimum_claim file))
+  let version = Z.to_int (integer (file / "version") ~least:1 ~most:2) in
+  let claims = ("optimum", true) :: (if version = 1 then [ ("not_separable", false) ] else []) in
+  if choice (file / "claim") claims then optimum ~version file common
   else (
     allow_keys file ("weights" :: common);
-    (certificate (file / "problem") (file / "weights"), Not_separable))
+    (certificate ~version (file / "problem") (file / "weights"), Not_separable))

@@ -1,7 +1,7 @@
 (** * The kernels of a certificate
 
-    A kernel expression has a [meaning], a real function, and is [evaluate]d in rationals. The two
-    agree on well-formed inputs, and a [legal] expression means a kernel. *)
+    A kernel expression has a [meaning], a real function, and a [legal] expression means a kernel.
+    One that holds no Gaussian is [evaluate]d exactly in rationals; [Enclosures.v] has the rest. *)
 
 From Svmref Require Export Discrete Sparse Psd.
 
@@ -17,6 +17,7 @@ Record input := {
 Inductive expression :=
 | Linear
 | Polynomial (degree : nat) (gamma coef0 : Q)
+| Gaussian (gamma : Q)
 | Precomputed (matrix : list (list Q)) (shift : Q)
 | SetIntersection
 | Subsets
@@ -46,6 +47,7 @@ Fixpoint meaning (columns : nat) (k : expression) (x z : input) : R :=
   match k with
   | Linear => ⟨as_vector columns x, as_vector columns z⟩
   | Polynomial d gamma c => (⟦gamma⟧ * ⟨as_vector columns x, as_vector columns z⟩ + ⟦c⟧) ^ d
+  | Gaussian gamma => gaussian ⟦gamma⟧ (as_vector columns x) (as_vector columns z)
   | Precomputed matrix shift => ⟦gram_entry matrix shift (position x) (position z)⟧
   | SetIntersection => INR (shared_elements x z)
   | Subsets => 2 ^ shared_elements x z
@@ -57,10 +59,20 @@ Fixpoint meaning (columns : nat) (k : expression) (x z : input) : R :=
   | Power k d => meaning columns k x z ^ d
   end.
 
+Fixpoint is_rational (k : expression) : bool :=
+  match k with
+  | Gaussian _ => false
+  | Sum k k' | Product k k' => is_rational k && is_rational k'
+  | Scaled _ k | Shifted k _ | Power k _ => is_rational k
+  | _ => true
+  end.
+
+(** The value of an expression that [is_rational]. *)
 Fixpoint evaluate (k : expression) (x z : input) : Q :=
   match k with
   | Linear => sparse_dot (entries x) (entries z)
   | Polynomial d gamma c => qpow (qadd (gamma * sparse_dot (entries x) (entries z)) c) d
+  | Gaussian _ => 0
   | Precomputed matrix shift => gram_entry matrix shift (position x) (position z)
   | SetIntersection => Z.of_nat (shared_elements x z) # 1
   | Subsets => qpow 2 (shared_elements x z)
@@ -77,6 +89,7 @@ Fixpoint legal (hint : factorisation) (k : expression) : bool :=
   match k with
   | Linear | SetIntersection | Subsets | Substrings _ => true
   | Polynomial _ gamma c => qle 0 gamma && qle 0 c
+  | Gaussian gamma => qle 0 gamma
   | Precomputed matrix shift => certifies_psd hint (length matrix) (gram_entry matrix shift)
   | Sum k k' | Product k k' => legal hint k && legal hint k'
   | Scaled c k | Shifted k c => qle 0 c && legal hint k
@@ -88,11 +101,12 @@ Definition well_formed (columns : nat) (x : input) : bool := rising 0 columns (e
 (** ** Evaluation is right *)
 
 Lemma evaluate_correct columns k x z :
-  well_formed columns x = true -> well_formed columns z = true ->
+  is_rational k = true -> well_formed columns x = true -> well_formed columns z = true ->
   ⟦evaluate k x z⟧ = meaning columns k x z.
 Proof.
-  intros Hx Hz. pose proof (sparse_dot_correct columns _ _ Hx Hz) as Hdot.
-  induction k; cbn [evaluate meaning]; to_reals; rewrite ?INR_IZR_INZ; unfold as_vector; congruence.
+  intros Hk Hx Hz. pose proof (sparse_dot_correct columns _ _ Hx Hz) as Hdot.
+  induction k; cbn [is_rational evaluate meaning] in *; rewrite ?andb_true_iff in Hk;
+    to_reals; rewrite ?INR_IZR_INZ; unfold as_vector; intuition congruence.
 Qed.
 
 (** ** Legal expressions are kernels *)
@@ -119,8 +133,8 @@ Qed.
 
     Proof idea: the closure properties, by induction on the expression.
 
-    @claim kernel-closure: Every expression built from linear, polynomial, set, substring and
-    certified precomputed kernels by sums, products, powers and nonnegative constants is a
+    @claim kernel-closure: Every expression built from linear, polynomial, Gaussian, set, substring
+    and certified precomputed kernels by sums, products, powers and nonnegative constants is a
     kernel. *)
 Theorem legal_is_kernel columns hint k : legal hint k = true -> is_kernel (meaning columns k).
 Proof.
@@ -128,6 +142,7 @@ Proof.
   induction k; cbn [legal meaning]; to_reals.
   - auto.
   - intros [Hgamma Hc]. now apply kernel_pow, kernel_shift, kernel_scale.
+  - intros H. apply (kernel_compose (as_vector columns) _ (proj1 (gaussian_is_kernel _ _ H))).
   - intros H. apply (kernel_compose position _ (precomputed_kernel _ _ _ H)).
   - intros _. apply (kernel_compose symbols _ (matches_kernel Nat.eq_dec)).
   - intros _. apply (kernel_compose symbols _ (two_to_matches_kernel Nat.eq_dec)).
@@ -142,4 +157,4 @@ Qed.
 Definition no_hint : factorisation := {| pivots := []; factor_rows := [] |}.
 
 Example legal_is_kernel_example : satisfiable (@legal_is_kernel).
-Proof. now exists 2%nat, no_hint, (Sum (Polynomial 3 (1 # 2) 1) (Scaled 3 Linear)). Qed.
+Proof. now exists 2%nat, no_hint, (Sum (Polynomial 3 (1 # 2) 1) (Scaled 3 (Gaussian 1))). Qed.

@@ -1,234 +1,185 @@
 (** * What the checker's "accepted" means
 
     The theorems name the very constants that are extracted and run: [check_optimum],
-    [check_enclosure] and [check_overlap]. They hold for every feature map of the certificate's
-    kernel, and say that one exists. *)
+    [check_enclosure], [check_tolerance] and [check_overlap]. They hold for every feature map of the
+    certificate's kernel, and say that one exists. The precision [bits] and the hints play no part
+    in any conclusion. *)
 
-From Svmref Require Export Program Overlap.
+From Svmref Require Export Quantities Overlap.
 
-(** ** Definitions: the real problem that a certificate states *)
+(** ** Certificates for the examples *)
 
-Definition real_cost (C : option Q) : cost_value :=
-  match C with Some c => Finite ⟦c⟧ | None => Infinite end.
+(** Points on the line, given as (x, y, α, second α), all of one cost. *)
+Definition on_the_line T kernel C (points : list (Q * Q * Q * Q)) : certificate :=
+  {| cert_task := T;
+     cert_rows := map (fun '(x, y, a, a') => Build_row (Build_input [(O, x)] [] O) y C a a') points;
+     cert_columns := 1; cert_kernel := kernel; cert_bias := Free; cert_loss := Hinge |}.
 
-Definition kernel_of (c : certificate) : input -> input -> R :=
-  meaning (cert_columns c) (cert_kernel c).
+(** The points (0, -) and (1, +) under a hard margin, with the same multiplier a. *)
+Definition two_rows kernel (a : Q) : certificate :=
+  on_the_line Classification kernel None [(0, -1, a, 0); (1, 1, a, 0)]%Q.
 
-Definition problem_of (c : certificate) {V : Space} (phi : input -> V) : problem V row :=
-  {| rows := cert_rows c;
-     point r := phi (row_input r);
-     label r := ⟦qsign (row_positive r)⟧;
-     cost r := real_cost (row_cost r);
-     bias := cert_bias c;
-     loss := cert_loss c |}.
+(** The model (w(α), b). *)
+Definition with_bias (b : Q) : model := Build_model None b 0.
 
-Definition multipliers (r : row) : R := ⟦row_multiplier r⟧.
+(** ** Every formulation *)
 
-(** ** No fault means that every test passed *)
+(** Accepted implies optimal. The certificate's kernel has a feature map; and for each one, the model
+    is best among all vectors w of the feature space and all real biases, with the objective
+    lo = hi. Its α is optimal for the dual.
 
-Lemma both_pass (first rest : option fault) : first ;; rest = None -> first = None /\ rest = None.
-Proof. now destruct first. Qed.
+    Proof idea: lo is at most the dual value, and the model's objective is at most hi = lo. Weak
+    duality leaves no room between them.
 
-Lemma require_passes ok f : require ok f = None -> ok = true.
-Proof. now destruct ok. Qed.
-
-Lemma each_passes {A} (ok : A -> bool) f i l :
-  require_each ok f i l = None -> forall a, In a l -> ok a = true.
+    @claim svm-support-vectors: An exact certificate of classification, ε-regression, one-class,
+    ν-classification or ν-regression that the executable checker accepts is optimal. *)
+Theorem accepted_model_is_best c hint bits m lo hi :
+  check_optimum c hint bits m lo hi = None ->
+  is_kernel (kernel_of c) /\
+  forall (V : Space) (phi : input -> V), is_feature_map (kernel_of c) phi ->
+    let T := task_of c in
+    let P := problem_of c phi in
+    let w := weights_of c phi m in
+    best T P w ⟦model_bias m⟧ ⟦model_spread m⟧ /\
+    objective T P w ⟦model_bias m⟧ ⟦model_spread m⟧ = ⟦lo⟧ /\ ⟦lo⟧ = ⟦hi⟧ /\
+    maximises (program_of T P) term_multipliers.
 Proof.
-  revert i. induction l as [|first l IH]; simpl; [easy|]. intros i H a [-> | Ha].
-  - now destruct (ok a).
-  - destruct (ok first); [eauto | easy].
+  intros [Hproblem [Halpha [Hmodel H]%both_pass]%both_pass]%both_pass.
+  apply both_pass in H as [_ [_ H%require_passes]%both_pass].
+  apply andb_true_iff in H as [[Hsame%qeq_true Hlo%qle_true]%andb_true_iff Hhi].
+  split; [exact (checked_kernel c hint Hproblem)|]. intros V phi Hphi T P w.
+  pose proof (checked_well_formulated c hint Hproblem phi) as HP.
+  pose proof (checked_bias c phi m Hmodel) as Hb. apply (checked_multipliers c phi) in Halpha.
+  pose proof (dual_bound c hint bits Hproblem phi Hphi) as Hdual.
+  pose proof (fun a v bs => program_weak_duality _ a v bs (checked_costs c hint Hproblem phi))
+    as Hweak.
+  destruct (checked_upper_end c hint Hproblem phi m _ w Hmodel
+              (model_measured c hint bits Hproblem phi Hphi m Hmodel) hi 1
+              (lifted P w ⟦model_bias m⟧) (biases T ⟦model_bias m⟧ ⟦model_spread m⟧) Hhi)
+    as [Hallowed Hvalue]; [intros; now rewrite real_integer, Rmult_1_l ..|].
+  fold T P in HP, Halpha, Hdual, Hweak, Hallowed, Hvalue.
+  pose proof (Hweak _ _ _ Hallowed Halpha) as Hgap.
+  rewrite <- lifted_value by assumption. split; [split | split; [lra | split; [lra | split]]].
+  - now apply lifted_allowed in Hallowed.
+  - intros w' b' spread' Hw'.
+    destruct (proj1 (formulations_reduce T P HP) w' b' spread' Hw') as [Hrival <-].
+    rewrite <- lifted_value by assumption. specialize (Hweak _ _ _ Hrival Halpha). lra.
+  - assumption.
+  - intros rival Hrival. specialize (Hweak _ _ _ Hallowed Hrival). lra.
 Qed.
 
-(** ** One row *)
+(** A tube of width 1/4 around the points (0, 0) and (1, 1), with its own w = 1/2, and b = 1/4. *)
+Example accepted_model_is_best_example : satisfiable (@accepted_model_is_best).
+Proof.
+  now exists (on_the_line (Regression (1 # 4)) Linear (Some 1) [(0, 0, 0, 1 # 2); (1, 1, 1 # 2, 0)])%Q,
+    no_hint, O, (Build_model (Some (Build_input [(O, 1 # 2)] [] O)) (1 # 4) 0), (1 # 8), (1 # 8).
+Qed.
 
-Lemma real_hinge m : ⟦qhinge m⟧ = hinge ⟦m⟧.
-Proof. unfold qhinge. now to_reals. Qed.
+(** An accepted enclosure holds the optimum: no feasible model is below lo, and one is at most hi.
+    The kernel may hold Gaussians.
 
-Lemma real_penalty loss C m : ⟦qpenalty loss C m⟧ = penalty loss (real_cost C) ⟦m⟧.
-Proof. destruct C, loss; simpl; to_reals; now rewrite ?real_hinge. Qed.
+    Proof idea: weak duality for lo; the stretched model itself for hi.
 
-Lemma real_reward loss C a : ⟦qreward loss C a⟧ = reward loss (real_cost C) ⟦a⟧.
-Proof. destruct C, loss; simpl; now to_reals. Qed.
+    @claim svm-dual: In all five formulations, and for Gaussian kernels too, an enclosure that the
+    executable checker accepts contains the optimal value. *)
+Theorem accepted_bounds_objective c hint bits stretch m lo hi :
+  check_enclosure c hint bits stretch m lo hi = None ->
+  is_kernel (kernel_of c) /\
+  forall (V : Space) (phi : input -> V), is_feature_map (kernel_of c) phi ->
+    let T := task_of c in
+    let P := problem_of c phi in
+    (forall w b spread, feasible P w b -> ⟦lo⟧ <= objective T P w b spread) /\
+    (exists w b spread, feasible P w b /\ objective T P w b spread <= ⟦hi⟧).
+Proof.
+  intros [Hproblem [Halpha [Hmodel H%worst_passes]%both_pass]%both_pass]%both_pass.
+  apply both_pass in H as [Hlo%require_passes Hhi%require_passes].
+  split; [exact (checked_kernel c hint Hproblem)|]. intros V phi Hphi T P.
+  destruct (formulations_reduce T P (checked_well_formulated c hint Hproblem phi)) as [Hto Hfrom].
+  split.
+  - intros w b spread Hw. destruct (Hto w b spread Hw) as [Hallowed <-]. revert Hlo. to_reals.
+    intros [[Hzero Hlo] | Hlo]; apply (Rle_trans _ _ _ Hlo).
+    + exact (never_negative_sound c hint Hproblem phi _ _ Hzero).
+    + apply (Rle_trans _ _ _ (dual_bound c hint bits Hproblem phi Hphi)), program_weak_duality;
+        [exact (checked_costs c hint Hproblem phi) | assumption | now apply checked_multipliers].
+  - set (s := if own_weights m then _ else _) in Hhi. set (w := weights_of c phi m).
+    destruct (checked_upper_end c hint Hproblem phi m _ w Hmodel
+                (model_measured c hint bits Hproblem phi Hphi m Hmodel) hi s
+                (⟦s⟧ ⊙ lifted P w ⟦model_bias m⟧)
+                (fun g => ⟦s⟧ * biases T ⟦model_bias m⟧ ⟦model_spread m⟧ g) Hhi
+                (inner_scale_l _ _ _) (fun _ => eq_refl)) as [Hallowed Hvalue].
+    destruct (Hfrom _ _ Hallowed) as (b & spread & Hfeasible & Hless).
+    eexists _, b, spread. split; [exact Hfeasible | exact (Rle_trans _ _ _ Hless Hvalue)].
+Qed.
 
-Lemma margin_ok_sound C m : margin_ok C m = true -> margin_allowed (real_cost C) ⟦m⟧.
-Proof. destruct C; simpl; now to_reals. Qed.
+(** With the Gaussian kernel, the optimum of the two rows is 1/(1 - 1/e) = 1.58... *)
+Example accepted_bounds_objective_example : satisfiable (@accepted_bounds_objective).
+Proof.
+  exists (two_rows (Gaussian 1) (3 # 2)), no_hint, 16%nat, (fun _ => 107 # 100), (with_bias 0),
+    (31 # 20), (33 # 20).
+  now vm_compute.
+Qed.
 
-Lemma multiplier_ok_sound loss C a :
-  multiplier_ok loss C a = true -> multiplier_allowed loss (real_cost C) ⟦a⟧.
-Proof. unfold multiplier_ok, multiplier_allowed. destruct C, loss; simpl; to_reals; lra. Qed.
+(** An accepted tolerance is met: α is exactly feasible, and meets KKT within τ. So [Tolerance.v]
+    applies to it. The bridge runs this test on the witnesses of [Pass.v].
 
-Lemma complementary_ok_sound loss C a m :
-  complementary_ok loss C a m = true -> complementary loss (real_cost C) ⟦a⟧ ⟦m⟧.
-Proof. destruct C, loss; simpl; to_reals; rewrite ?real_hinge; lra. Qed.
+    Proof idea: each margin lies in its ball, and both edges of the ball pass.
 
-(** ** The computed quantities are the real ones *)
+    @claim svm-support-vectors: An executable test of "KKT within τ" is sound. *)
+Theorem accepted_meets_tolerance c hint bits b spread tau :
+  check_tolerance c hint bits b spread tau = None ->
+  is_kernel (kernel_of c) /\
+  forall (V : Space) (phi : input -> V), is_feature_map (kernel_of c) phi ->
+    let G := program_of (task_of c) (problem_of c phi) in
+    costs_allowed G /\ meets_kkt_within G ⟦tau⟧ term_multipliers (biases (task_of c) ⟦b⟧ ⟦spread⟧).
+Proof.
+  intros [Hproblem [Halpha [Hmodel H%worst_passes]%both_pass]%both_pass]%both_pass.
+  split; [exact (checked_kernel c hint Hproblem)|]. intros V phi Hphi G.
+  split; [exact (checked_costs c hint Hproblem phi)|]. split; [now apply checked_multipliers|].
+  intros k Hk. unfold level, term_margin, G. rewrite (checked_expansion c phi _ _ Hmodel eq_refl).
+  exact (checked_margins c hint Hproblem phi _ _ _ Hmodel
+           (expansion_measured c hint bits Hproblem phi Hphi) tau k H Hk).
+Qed.
 
-Section Quantities.
-  Context (c : certificate) (hint : factorisation) (Hproblem : check_problem c hint = None).
+Example accepted_meets_tolerance_example : satisfiable (@accepted_meets_tolerance).
+Proof. now exists (two_rows Linear 2), no_hint, O, (-9 # 10), 0%Q, (1 # 10). Qed.
 
-  Lemma checked_kernel : is_kernel (kernel_of c).
-  Proof. apply both_pass in Hproblem as [_ H%require_passes]. exact (legal_is_kernel _ _ _ H). Qed.
+(** ** Classification, in the terms of [Problem.v] *)
 
-  Lemma checked_row r :
-    In r (cert_rows c) ->
-    well_formed (cert_columns c) (row_input r) = true /\ cost_ok (row_cost r) = true.
-  Proof.
-    apply both_pass in Hproblem as [H _]. intros Hr.
-    apply andb_true_iff, (each_passes _ _ _ _ H r Hr).
-  Qed.
+Lemma classification_weights c {V : Space} (phi : input -> V) :
+  cert_task c = Classification ->
+  row_expansion (task_of c) (problem_of c phi) term_multipliers
+  = weights (problem_of c phi) multipliers.
+Proof.
+  intros E. unfold task_of, row_expansion, weights, coefficient. rewrite E. simpl.
+  induction (cert_rows c) as [|r l IH]; simpl; [|rewrite IH, Rplus_0_r]; reflexivity.
+Qed.
 
-  Context {V : Space} (phi : input -> V).
-  Let P := problem_of c phi.
-  Let w := weights P multipliers.
+(** Accepted implies optimal: w(α) and b are optimal among all vectors w of the feature space and
+    all real b, with the value lo = hi.
 
-  Lemma checked_well_posed : well_posed P.
-  Proof.
-    intros r Hr. split; [apply sign_is_label|]. generalize (proj2 (checked_row r Hr)). simpl.
-    destruct (row_cost r); simpl; now to_reals.
-  Qed.
-
-  Lemma real_balance : ⟦qbalance c⟧ = balance P multipliers.
-  Proof. unfold qbalance, balance. to_reals. termwise. apply Q2R_mult. Qed.
-
-  Lemma real_bias_penalty b : ⟦qbias_penalty c b⟧ = bias_penalty P ⟦b⟧.
-  Proof. unfold qbias_penalty, bias_penalty. simpl. destruct (cert_bias c); now to_reals. Qed.
-
-  Lemma checked_multipliers b :
-    check_multipliers c b = None -> dual_feasible P multipliers /\ bias_matches P multipliers ⟦b⟧.
-  Proof.
-    intros [Hrange Hbias]%both_pass.
-    assert (Hallowed := fun r Hr => multiplier_ok_sound _ _ _ (each_passes _ _ _ _ Hrange r Hr)).
-    unfold dual_feasible, bias_matches. rewrite <- real_balance. simpl.
-    destruct (cert_bias c); apply require_passes in Hbias; revert Hbias; to_reals; now split.
-  Qed.
-
-  Context (Hphi : is_feature_map (kernel_of c) phi).
-
-  Lemma real_expansion r : In r (cert_rows c) -> ⟦expansion c (row_input r)⟧ = ⟨w, point P r⟩.
-  Proof.
-    intros Hr. unfold expansion, w, weights. rewrite real_sum, inner_combination_l.
-    apply sum_ext. intros r' Hr'. unfold multipliers, signed. simpl. destruct (qeq _ _) eqn:Hzero.
-    - apply qeq_true in Hzero. rewrite Hzero. to_reals. ring.
-    - to_reals. rewrite <- Hphi, (evaluate_correct (cert_columns c)); now try apply checked_row.
-  Qed.
-
-  Lemma real_margin b r :
-    In r (cert_rows c) -> ⟦qmargin b (r, expansion c (row_input r))⟧ = margin P w ⟦b⟧ r.
-  Proof. intros Hr. simpl. to_reals. now rewrite real_expansion. Qed.
-
-  Lemma real_length : ⟦qlength (scored_rows c)⟧ = ‖w‖².
-  Proof.
-    unfold qlength, scored_rows. rewrite real_sum, sum_map. unfold w at 2, weights.
-    rewrite inner_combination_r. termwise. unfold signed. to_reals. now rewrite real_expansion.
-  Qed.
-
-  Lemma is_scored r : In r (cert_rows c) -> In (r, expansion c (row_input r)) (scored_rows c).
-  Proof. apply (in_map (fun r => (r, expansion c (row_input r)))). Qed.
-
-  Lemma real_stretched_margin b s r :
-    In r (cert_rows c) ->
-    ⟦s * qmargin b (r, expansion c (row_input r))⟧ = margin P (⟦s⟧ ⊙ w) (⟦s⟧ * ⟦b⟧) r.
-  Proof. intros Hr. rewrite Q2R_mult, real_margin by assumption. unfold margin. expand. ring. Qed.
-
-  Lemma real_primal b s : ⟦qprimal c (scored_rows c) b s⟧ = primal P (⟦s⟧ ⊙ w) (⟦s⟧ * ⟦b⟧).
-  Proof.
-    unfold qprimal, primal. rewrite !real_add, real_half, real_bias_penalty, !Q2R_mult, real_length.
-    f_equal; [expand; lra|]. unfold scored_rows, total_penalty. rewrite real_sum, sum_map. termwise.
-    now rewrite real_penalty, real_stretched_margin.
-  Qed.
-
-  Lemma real_unstretched_primal b : ⟦qprimal c (scored_rows c) b 1⟧ = primal P w ⟦b⟧.
-  Proof.
-    rewrite real_primal, real_integer, Rmult_1_l. unfold primal, total_penalty, margin.
-    f_equal; [expand; lra|]. termwise. f_equal. expand. ring.
-  Qed.
-
-  Lemma real_dual : ⟦qdual c (scored_rows c)⟧ = dual P multipliers.
-  Proof.
-    unfold qdual, dual. rewrite !real_sub, real_half, real_length, real_bias_penalty, real_balance.
-    do 2 f_equal. rewrite real_sum. termwise. apply real_reward.
-  Qed.
-
-  (** ** What each check establishes *)
-
-  Lemma checked_optimum b lo hi :
-    check_optimum c hint b lo hi = None ->
-    kkt P multipliers ⟦b⟧ /\ primal P w ⟦b⟧ = ⟦lo⟧ /\ ⟦lo⟧ = ⟦hi⟧.
-  Proof.
-    intros [_ [[Hdual Hb]%checked_multipliers H]%both_pass]%both_pass.
-    apply both_pass in H as [Hkkt Hvalue%require_passes].
-    rewrite andb_true_iff, !qeq_true, real_unstretched_primal in Hvalue. split; [|lra].
-    do 2 (split; [assumption|]). intros r Hr. fold w. rewrite <- real_margin by assumption.
-    apply complementary_ok_sound, (each_passes _ _ _ _ Hkkt _ (is_scored r Hr)).
-  Qed.
-
-  Lemma checked_enclosure stretches b lo hi :
-    check_enclosure c hint stretches b lo hi = None ->
-    (forall w' b', feasible P w' b' -> ⟦lo⟧ <= primal P w' b') /\
-    (exists w' b', feasible P w' b' /\ primal P w' b' <= ⟦hi⟧).
-  Proof.
-    intros [_ [[Hdual Hb]%checked_multipliers H]%both_pass]%both_pass.
-    apply both_pass in H as [Hlo%require_passes Hhi%require_passes]. split.
-    - intros w' b' Hw'. rewrite orb_true_iff, !qle_true, real_dual, real_integer in Hlo.
-      pose proof (weak_duality P _ w' b' checked_well_posed Hw' Hdual).
-      pose proof (primal_nonneg P checked_well_posed w' b'). lra.
-    - apply existsb_exists in Hhi as (s & _ & [Hmargins Hvalue%qle_true]%andb_true_iff).
-      rewrite forallb_forall in Hmargins. rewrite real_primal in Hvalue.
-      exists (⟦s⟧ ⊙ w), (⟦s⟧ * ⟦b⟧). repeat split; [| |assumption].
-      + intros E. unfold bias_matches in Hb. rewrite E in Hb. rewrite Hb. ring.
-      + intros r Hr. rewrite <- real_stretched_margin by assumption.
-        apply margin_ok_sound, (Hmargins _ (is_scored r Hr)).
-  Qed.
-
-  Lemma checked_overlap : check_overlap c hint = None -> overlap P multipliers.
-  Proof.
-    intros [_ [Hrange H]%both_pass]%both_pass.
-    apply both_pass in H as [Htotal%require_passes H].
-    apply both_pass in H as [Hbalance%require_passes Hcancel%require_passes].
-    split; [|split; [|split]].
-    - intros r Hr. generalize (each_passes _ _ _ _ Hrange r Hr). unfold weight_ok, multipliers.
-      simpl. destruct (row_cost r); to_reals; split; (easy || lra).
-    - revert Htotal. now to_reals.
-    - rewrite <- real_balance. revert Hbalance. simpl. destruct (cert_bias c); now to_reals.
-    - fold w. rewrite <- real_length. revert Hcancel. now to_reals.
-  Qed.
-End Quantities.
-
-(** ** Theorems *)
-
-(** Accepted implies optimal. The certificate's kernel has a feature map; and for each one, w(α)
-    and b are optimal among all vectors w of the feature space and all real b, with the value
-    lo = hi. The hint plays no part in the conclusion.
-
-    Proof idea: the tests are the KKT conditions, and [kkt_optimal] applies.
+    Proof idea: this is [accepted_model_is_best] for one formulation.
 
     @claim svm-support-vectors: A certificate that the executable checker accepts is optimal over
     all real w and b, for every kernel that has rational values.
     @claim kernel-trick: The checker evaluates only the kernel, and its verdict holds for every
     feature map. *)
-Theorem accepted_is_optimal c hint b lo hi :
-  check_optimum c hint b lo hi = None ->
+Theorem accepted_is_optimal c hint bits b lo hi :
+  cert_task c = Classification -> check_optimum c hint bits (with_bias b) lo hi = None ->
   is_kernel (kernel_of c) /\
   forall (V : Space) (phi : input -> V), is_feature_map (kernel_of c) phi ->
     let P := problem_of c phi in
     let w := weights P multipliers in
     optimal P w ⟦b⟧ /\ primal P w ⟦b⟧ = ⟦lo⟧ /\ ⟦lo⟧ = ⟦hi⟧.
 Proof.
-  intros Haccepted. pose proof (proj1 (both_pass _ _ Haccepted)) as Hproblem.
-  split; [exact (checked_kernel c hint Hproblem)|]. intros V phi Hphi.
-  destruct (checked_optimum c hint Hproblem phi Hphi b lo hi Haccepted) as [Hkkt Hvalue].
-  split; [|assumption]. apply kkt_optimal; [exact (checked_well_posed c hint Hproblem phi) | easy].
+  intros E [Hkernel H]%accepted_model_is_best. split; [assumption|]. intros V phi Hphi.
+  specialize (H V phi Hphi). unfold weights_of in H. simpl in H.
+  rewrite classification_weights in H by assumption. unfold task_of in H. rewrite E in H.
+  destruct H as ([Hfeasible Hbest] & Hvalue & Hsame & _).
+  split; [split; [assumption | intros w' b'; exact (Hbest w' b' 0)] | now split].
 Qed.
 
-(** A hard-margin certificate for points on the line, given as (x, y = +1?, multiplier). *)
-Definition on_the_line (points : list (Q * bool * Q)) : certificate :=
-  {| cert_rows :=
-       map (fun '(x, y, a) => Build_row (Build_input [(O, x)] [] O) y None a) points;
-     cert_columns := 1; cert_kernel := Linear; cert_bias := Free; cert_loss := Hinge |}.
-
 Example accepted_is_optimal_example : satisfiable (@accepted_is_optimal).
-Proof. now exists (on_the_line [(0, false, 2); (1, true, 2)]%Q), no_hint, (-1)%Q, 2%Q, 2%Q. Qed.
+Proof. now exists (two_rows Linear 2), no_hint, O, (-1)%Q, 2%Q, 2%Q. Qed.
 
 (** The linear kernel, with nothing abstract left: the rivals are all w in ℝⁿ and all real b.
 
@@ -236,44 +187,44 @@ Proof. now exists (on_the_line [(0, false, 2); (1, true, 2)]%Q), no_hint, (-1)%Q
 
     @claim svm-support-vectors: For the linear kernel, an accepted certificate is optimal over all
     w in ℝⁿ and all real b. *)
-Theorem accepted_linear_is_optimal c hint b lo hi :
-  cert_kernel c = Linear -> check_optimum c hint b lo hi = None ->
+Theorem accepted_linear_is_optimal c hint bits b lo hi :
+  cert_task c = Classification -> cert_kernel c = Linear ->
+  check_optimum c hint bits (with_bias b) lo hi = None ->
   let P := problem_of c (as_vector (cert_columns c)) in
   feasible P (weights P multipliers) ⟦b⟧ /\ primal P (weights P multipliers) ⟦b⟧ = ⟦lo⟧ /\
   forall (w' : nat -> R) (b' : R), feasible P w' b' -> ⟦lo⟧ <= primal P w' b'.
 Proof.
-  intros Hlinear [_ H]%accepted_is_optimal.
+  intros E Hlinear [_ H]%accepted_is_optimal; [|assumption].
   destruct (H _ (as_vector (cert_columns c))) as ([Hfeasible Hbest] & <- & _); [|now split].
   unfold kernel_of. now rewrite Hlinear.
 Qed.
 
 Example accepted_linear_is_optimal_example : satisfiable (@accepted_linear_is_optimal).
-Proof. now exists (on_the_line [(0, false, 2); (1, true, 2)]%Q), no_hint, (-1)%Q, 2%Q, 2%Q. Qed.
+Proof. now exists (two_rows Linear 2), no_hint, O, (-1)%Q, 2%Q, 2%Q. Qed.
 
 (** An accepted enclosure holds the optimum: no feasible (w, b) is below lo, and one is at most hi.
 
-    Proof idea: weak duality for lo; the stretched point itself for hi.
+    Proof idea: this is [accepted_bounds_objective] for one formulation.
 
     @claim svm-dual: An enclosure that the executable checker accepts contains the optimal
     value. *)
-Theorem accepted_encloses_optimum c hint stretches b lo hi :
-  check_enclosure c hint stretches b lo hi = None ->
+Theorem accepted_encloses_optimum c hint bits stretch m lo hi :
+  cert_task c = Classification -> check_enclosure c hint bits stretch m lo hi = None ->
   is_kernel (kernel_of c) /\
   forall (V : Space) (phi : input -> V), is_feature_map (kernel_of c) phi ->
     let P := problem_of c phi in
     (forall w' b', feasible P w' b' -> ⟦lo⟧ <= primal P w' b') /\
     (exists w' b', feasible P w' b' /\ primal P w' b' <= ⟦hi⟧).
 Proof.
-  intros Haccepted. pose proof (proj1 (both_pass _ _ Haccepted)) as Hproblem.
-  split; [exact (checked_kernel c hint Hproblem)|]. intros V phi Hphi.
-  exact (checked_enclosure c hint Hproblem phi Hphi stretches b lo hi Haccepted).
+  intros E [Hkernel H]%accepted_bounds_objective. split; [assumption|]. intros V phi Hphi.
+  unfold task_of in H. rewrite E in H. destruct (H V phi Hphi) as (Hlo & w & b & spread & Hhi).
+  split; [intros w' b'; exact (Hlo w' b' 0) | now exists w, b].
 Qed.
 
 (** α = (1, 1) is not optimal, but shows that the optimum lies in [3/2, 2]. *)
 Example accepted_encloses_optimum_example : satisfiable (@accepted_encloses_optimum).
 Proof.
-  now exists (on_the_line [(0, false, 1); (1, true, 1)]%Q), no_hint, (fun _ => [2%Q]),
-    (-1 # 2), (3 # 2), 2%Q.
+  now exists (two_rows Linear 1), no_hint, O, (fun _ => 2%Q), (with_bias (-1 # 2)), (3 # 2), 2%Q.
 Qed.
 
 (** Accepted implies not separable: in no feature space of the kernel is any (w, b) feasible.
@@ -282,18 +233,31 @@ Qed.
 
     @claim lp-separability: A certificate of inseparability that the executable checker accepts
     rules out every real w and b. *)
-Theorem accepted_is_inseparable c hint :
-  check_overlap c hint = None ->
+Theorem accepted_is_inseparable c hint bits :
+  check_overlap c hint bits = None ->
   is_kernel (kernel_of c) /\
   forall (V : Space) (phi : input -> V), is_feature_map (kernel_of c) phi ->
     forall w b, ~ feasible (problem_of c phi) w b.
 Proof.
-  intros Haccepted. pose proof (proj1 (both_pass _ _ Haccepted)) as Hproblem.
+  intros [Hproblem [Htask%require_passes [Hrange H]%both_pass]%both_pass]%both_pass.
+  apply both_pass in H as [Htotal%require_passes H].
+  apply both_pass in H as [Hbalance%require_passes Hcancel%worst_passes%require_passes%qle_true].
+  assert (E : cert_task c = Classification) by now destruct (cert_task c).
   split; [exact (checked_kernel c hint Hproblem)|]. intros V phi Hphi w b.
-  exact (overlap_sound _ _ w b (checked_overlap c hint Hproblem phi Hphi Haccepted)).
+  apply (overlap_sound _ multipliers). split; [|split; [|split]].
+  - intros r Hr. generalize (each_passes _ _ _ _ Hrange r Hr). unfold weight_ok, multipliers.
+    simpl. destruct (row_cost r); to_reals; split; (easy || lra).
+  - revert Htotal. now to_reals.
+  - replace (balance _ _) with ⟦qbalance c⟧.
+    + revert Hbalance. simpl. destruct (cert_bias c); now to_reals.
+    + rewrite (real_balance c phi). unfold task_of. rewrite E. termwise. apply Rplus_0_r.
+  - destruct (expansion_measured c hint bits Hproblem phi Hphi) as [Hlength%holds_between _].
+    rewrite classification_weights in Hlength by assumption. rewrite real_integer in Hcancel.
+    apply Rle_antisym; [lra | apply inner_nonneg].
 Qed.
 
 Example accepted_is_inseparable_example : satisfiable (@accepted_is_inseparable).
 Proof.
-  now exists (on_the_line [(0, true, 1 # 4); (1, false, 1 # 2); (2, true, 1 # 4)]%Q), no_hint.
+  now exists (on_the_line Classification Linear None
+                [(0, 1, 1 # 4, 0); (1, -1, 1 # 2, 0); (2, 1, 1 # 4, 0)]%Q), no_hint, O.
 Qed.

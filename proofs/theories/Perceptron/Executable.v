@@ -134,12 +134,12 @@ Proof. exists 1%nat, 1%Q, 1, (fun _ => 1), 0, opposite_points. calculate. Qed.
     @claim perceptron-dual: An executable kernel perceptron makes the updates of the primal one on
     any features of its kernel. *)
 Theorem dual_program_equals_primal {V : Space} columns k c (phi : input -> V) stream :
-  is_feature_map (meaning columns k) phi ->
+  is_rational k = true -> is_feature_map (meaning columns k) phi ->
   (forall e, In e stream -> well_formed columns (datum e) = true) ->
   mistakes (dual_program k c) [] stream
   = mistakes (biased_perceptron (fun e => phi (datum e)) real_label ⟦c⟧) (origin, 0) stream.
 Proof.
-  intros Hphi Hshape.
+  intros Hrational Hphi Hshape.
   apply (simulation _ _ (fun erred (wb : V * R) => forall z, well_formed columns z = true ->
            ∑ d ∈ erred, ⟦sign_of d * qadd (evaluate k (datum d) z) c⟧
            = score (fst wb) (snd wb) (phi z))).
