@@ -1,25 +1,23 @@
-"""Problems in every formulation of the certificate format, and slight damage to certificates."""
+"""Problems in every formulation of the certificate format."""
 
 import math
-from copy import deepcopy
 from fractions import Fraction
 
-import numpy as np
 from hypothesis import strategies as st
 from scipy.sparse import csr_array
 
-from svmref import InputError, Problem
+from svmref import NuClassification, NuRegression, OneClass, Problem, Regression
 from svmref.conformance.strategies import kernel_expressions, points, psd_matrices
-from svmref.formats.certificates.problem_codec import problem_from_json
-from svmref.kernels import Precomputed, SetIntersection, Subsets, Substrings
+from svmref.kernels import Gaussian, Linear, Precomputed, SetIntersection, Subsets, Substrings
 
 BIASES = ("free", "none", "penalized")
 LOSSES = ("hinge", "squared_hinge")
+REGRESSION_LOSSES = ("epsilon_insensitive", "squared_epsilon_insensitive")
 
 _COSTS = st.sampled_from([1, Fraction(1, 3), 0.1, 50, math.inf, 0])
-_NUDGES = st.sampled_from(
-    [sign * size for size in (Fraction(1, 7), Fraction(1, 10**60)) for sign in (1, -1)]
-)
+_FINITE_COSTS = st.sampled_from([1, Fraction(1, 3), 0.1, 50, 0])
+_SHARES = st.sampled_from([Fraction(1, 2), 1, Fraction(1, 7), 0.3])
+_TARGETS = st.sampled_from([0, 1, -2, Fraction(1, 3), 0.1, 7])
 
 
 def _rows(row):
@@ -30,10 +28,31 @@ def _thirds(table):
     return [[Fraction(value) / 3 for value in row] for row in table]
 
 
+def _float_tables():
+    tables = points(max_rows=7)
+    return tables | tables.map(csr_array)
+
+
 def float_data():
     """(kernel, X) in float64, dense or sparse."""
-    tables = points(max_rows=7)
-    return st.tuples(kernel_expressions(rational=True), tables | tables.map(csr_array))
+    return st.tuples(kernel_expressions(rational=True), _float_tables())
+
+
+def linear_data():
+    return st.tuples(st.just(Linear()), _float_tables() | points(max_rows=7).map(_thirds))
+
+
+def gaussian_data():
+    """A Gaussian alone, or inside each kind of expression."""
+    gaussians = st.sampled_from([0.5, Fraction(1, 3), 1e-3, 40]).map(Gaussian)
+    others = kernel_expressions(max_depth=1)
+    kernels = st.one_of(
+        gaussians,
+        st.builds(lambda g, k: g + k, gaussians, others),
+        st.builds(lambda g, k: k * g, gaussians, others),
+        gaussians.map(lambda g: (3 * g + 1) ** 2),
+    )
+    return st.tuples(kernels, _float_tables())
 
 
 def vector_data():
@@ -57,151 +76,86 @@ def gram_data():
     return st.tuples(st.just(Precomputed()), matrices)
 
 
-def labels(draw, X):
+def rational_data():
+    return vector_data() | discrete_data() | gram_data()
+
+
+def _one_a_row(values, X):
     n = X.shape[0] if hasattr(X, "shape") else len(X)
-    return draw(st.lists(st.sampled_from([1, -1]), min_size=n, max_size=n))
+    return st.lists(values, min_size=n, max_size=n)
+
+
+def labels(draw, X):
+    return draw(_one_a_row(st.sampled_from([1, -1]), X))
+
+
+def _weights(draw, X):
+    """One number or one a row, and not all 0."""
+    positive = st.sampled_from([1, Fraction(1, 3), 0.1, 50])
+    if draw(st.booleans()):
+        return draw(positive)
+    return [draw(positive), *draw(_one_a_row(_FINITE_COSTS, X))[1:]]
 
 
 @st.composite
 def problems(draw, data=None, costs=_COSTS):
-    """Any kernel, layout, bias and loss; one C or one a row, with 0 and inf."""
-    kernel, X = draw(vector_data() | discrete_data() | gram_data() if data is None else data)
-    y = labels(draw, X)
-    C = draw(costs | st.lists(costs, min_size=len(y), max_size=len(y)))
+    """Classification: any kernel, layout, bias and loss; one C or one a row, with 0 and inf."""
+    kernel, X = draw(rational_data() if data is None else data)
+    C = draw(costs | _one_a_row(costs, X))
     bias, loss = draw(st.sampled_from(BIASES)), draw(st.sampled_from(LOSSES))
-    return Problem(X, y, kernel=kernel, C=C, bias=bias, loss=loss)
-
-
-def _nudge(draw, holder, key):
-    holder[key] = "1" if holder[key] == "inf" else str(Fraction(holder[key]) + draw(_NUDGES))
-
-
-def _index(draw, values):
-    return draw(st.integers(0, len(values) - 1))
-
-
-def _multipliers(document):
-    return document.get("alpha") or document["weights"]
-
-
-def _one_multiplier(draw, document):
-    _nudge(draw, _multipliers(document), _index(draw, _multipliers(document)))
-
-
-def _two_multipliers(draw, document):
-    """Keep Σαy, or for weights Σλ, so that a later condition has to object."""
-    values, step = _multipliers(document), draw(_NUDGES)
-    signs = document["problem"]["y"] if "alpha" in document else [1] * len(values)
-    for direction in (1, -1):
-        i = _index(draw, values)
-        values[i] = str(Fraction(values[i]) + direction * signs[i] * step)
-
-
-def _all_multipliers(draw, document):
-    values, factor = _multipliers(document), draw(st.sampled_from([0, -1, 2]))
-    values[:] = [str(factor * Fraction(value)) for value in values]
-
-
-def _bias(draw, document):
-    if "b" in document:
-        _nudge(draw, document, "b")
-
-
-def _objective(draw, document):
-    if "objective" in document:
-        step = draw(_NUDGES)
-        for end in draw(st.sampled_from([["lo"], ["hi"], ["lo", "hi"]])):
-            document["objective"][end] = str(Fraction(document["objective"][end]) + step)
-
-
-def _label(draw, document):
-    y = document["problem"]["y"]
-    y[_index(draw, y)] *= -1
-
-
-def _cost(draw, document):
-    problem = document["problem"]
-    if isinstance(problem["C"], str):
-        problem["C"] = [problem["C"]] * len(problem["y"])
-    i = _index(draw, problem["C"])
-    if draw(st.booleans()):
-        _nudge(draw, problem["C"], i)
-    else:
-        problem["C"][i] = draw(st.sampled_from(["0", "inf", "1/100", "1000"]))
-
-
-def _formulation(draw, document):
-    key, values = draw(st.sampled_from([("bias", BIASES), ("loss", LOSSES)]))
-    others = [value for value in values if value != document["problem"][key]]
-    document["problem"][key] = draw(st.sampled_from(others))
-
-
-def _data(draw, document):
-    table = document["problem"]["X"]
-    rows, i = table["rows"], _index(draw, table["rows"])
-    if table["layout"] == "dense":
-        _nudge(draw, rows[i], _index(draw, rows[i]))
-    elif table["layout"] == "sparse" and rows[i]:
-        _nudge(draw, rows[i][_index(draw, rows[i])], 1)
-    else:
-        rows[i] = rows[i][1:]
-
-
-def _kernel(draw, document):
-    problem, step = document["problem"], draw(_NUDGES)
-    if problem["kernel"]["type"] == "precomputed":
-        problem["shift"] = str(step)
-    elif draw(st.booleans()):
-        problem["kernel"] = {"type": "shifted", "kernel": problem["kernel"], "constant": str(step)}
-    else:
-        problem["kernel"] = {"type": "scaled", "factor": str(1 + step), "kernel": problem["kernel"]}
-
-
-DAMAGES = (
-    _one_multiplier,
-    _two_multipliers,
-    _all_multipliers,
-    _bias,
-    _objective,
-    _label,
-    _cost,
-    _formulation,
-    _data,
-    _kernel,
-)
-
-
-def _exact_gram(problem):
-    if problem.kernel != Precomputed():
-        return problem.kernel.exact_gram(problem.X)
-    matrix = np.array([[Fraction(value) for value in row] for row in problem.X.tolist()])
-    return (matrix + matrix.T) / 2 + problem.shift * np.eye(problem.n, dtype=object)
-
-
-def _restate_objective(document, side):
-    """Claim the primal or dual value of what is now there, so that it gives nothing away."""
-    try:
-        problem = problem_from_json(document["problem"])
-    except InputError:
-        return
-    alpha, b = np.array([Fraction(a) for a in document["alpha"]]), Fraction(document["b"])
-    signed, squared = alpha * problem.y, problem.loss == "squared_hinge"
-    scores = _exact_gram(problem) @ signed
-    regulariser = (signed @ scores + (b * b if problem.bias == "penalized" else 0)) / 2
-    soft = [(i, Fraction(problem.costs[i])) for i in np.flatnonzero(problem.is_soft)]
-    if side == "primal":
-        slack = np.maximum(0, 1 - problem.y * (scores + b))
-        value = regulariser + sum(C * slack[i] ** (1 + squared) for i, C in soft)
-    else:
-        value = alpha.sum() - regulariser - squared * sum(alpha[i] ** 2 / (4 * C) for i, C in soft)
-    document["objective"] = {"lo": str(value), "hi": str(value)}
+    return Problem(X, labels(draw, X), kernel=kernel, C=C, bias=bias, loss=loss)
 
 
 @st.composite
-def damaged(draw, original, damage):
-    """A copy with one small change. It may still be a true certificate."""
-    document = deepcopy(original)
-    damage(draw, document)
-    if "objective" in document and damage is not _objective:
-        _restate_objective(document, draw(st.sampled_from(["primal", "dual"])))
-    return document
+def regressions(draw, data):
+    kernel, X = draw(data)
+    return Regression(
+        X,
+        draw(_one_a_row(_TARGETS, X)),
+        kernel=kernel,
+        C=draw(_FINITE_COSTS | _one_a_row(_FINITE_COSTS, X)),
+        epsilon=draw(st.sampled_from([0.1, 0, Fraction(2, 3), 10])),
+        bias=draw(st.sampled_from(BIASES)),
+        loss=draw(st.sampled_from(REGRESSION_LOSSES)),
+    )
+
+
+@st.composite
+def one_classes(draw, data):
+    kernel, X = draw(data)
+    return OneClass(X, kernel=kernel, nu=draw(_SHARES), weights=_weights(draw, X))
+
+
+@st.composite
+def nu_regressions(draw, data):
+    kernel, X = draw(data)
+    y = draw(_one_a_row(_TARGETS, X))
+    return NuRegression(X, y, kernel=kernel, nu=draw(_SHARES), C=_weights(draw, X))
+
+
+@st.composite
+def nu_classifications(draw, data):
+    """ν is a share of the largest feasible one. A single row has none, so it is one-class."""
+    kernel, X = draw(data)
+    y, weights = labels(draw, X), draw(_one_a_row(_FINITE_COSTS, X))
+    if len(y) == 1:
+        return OneClass(X, kernel=kernel)
+    y[:2], weights[:2] = [1, -1], [1, Fraction(2, 3)]
+    positive = sum(Fraction(W) for W, sign in zip(weights, y, strict=True) if sign > 0)
+    share = positive / sum(map(Fraction, weights))
+    nu = Fraction(draw(_SHARES)) * 2 * min(share, 1 - share)
+    return NuClassification(X, y, kernel=kernel, nu=nu, weights=weights)
+
+
+FORMULATIONS = {
+    "classification": problems,
+    "regression": regressions,
+    "one_class": one_classes,
+    "nu_classification": nu_classifications,
+    "nu_regression": nu_regressions,
+}
+"""For each formulation, its problems on given data."""
+
+
+def formulations(data):
+    return st.one_of([build(data) for build in FORMULATIONS.values()])

@@ -7,10 +7,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
 
-from svmref import NotSeparable, solve
-from svmref.errors import InputError, InvalidCertificate
+from svmref import InputError, InvalidCertificate, NotSeparable, solve, verify_certificate
 from svmref.formats.certificates.files import certificate_text, parse_certificate
-from svmref.verify.certificates import verify_certificate
 
 PROOFS = Path(__file__).resolve().parent.parent
 RECHECK = PROOFS / "_build" / "recheck"
@@ -63,6 +61,10 @@ def _with_fractions(answer):
 
 def document_of(certificate):
     return json.loads(certificate_text(certificate))
+
+
+def problem_in(document):
+    return parse_certificate(json.dumps(document)).problem
 
 
 def solved(problem, *, exact=True):

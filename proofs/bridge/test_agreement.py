@@ -1,4 +1,4 @@
-"""The Python checker and the proved one agree, on true certificates and on nearly true ones."""
+"""The Python checker and the proved one agree on exact certificates, true and nearly true."""
 
 import math
 from fractions import Fraction
@@ -8,15 +8,20 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from proofs.bridge.generators import DAMAGES, damaged, float_data, problems
-from proofs.bridge.programs import document_of, python_accepts, recheck, solved
+from proofs.bridge.by_hand import objectives, with_own_w
+from proofs.bridge.damage import DAMAGES, DAMAGES_WITH_W, damaged
+from proofs.bridge.generators import (
+    FORMULATIONS,
+    formulations,
+    linear_data,
+    problems,
+    rational_data,
+)
+from proofs.bridge.programs import PROOFS, document_of, python_accepts, recheck, solved
 from svmref import Problem
-from svmref.arithmetic.balls import BALLS, FLOATS
 from svmref.kernels import Precomputed
-from svmref.problems.certificates import OptimumCertificate
-from svmref.verify.enclosure import enclose, scored_point
 
-thorough = settings(max_examples=2 * settings().max_examples)
+FIXTURES = sorted((PROOFS.parent / "tests" / "fixtures" / "certificates").glob("*.json"))
 
 
 def assert_agree(document):
@@ -25,17 +30,23 @@ def assert_agree(document):
     assert python_accepts(document) == (answer.status == "accepted"), answer
 
 
-@thorough
-@given(problems())
-def test_both_accept_what_the_solver_finds(problem):
-    document = document_of(solved(problem))
+def test_every_stored_certificate_is_accepted():
+    assert {recheck(path.read_bytes()).status for path in FIXTURES} == {"accepted"}
+
+
+@pytest.mark.parametrize("formulation", FORMULATIONS)
+@given(data=st.data())
+def test_both_accept_what_the_solver_finds(formulation, data):
+    document = document_of(solved(data.draw(FORMULATIONS[formulation](rational_data()))))
     assert recheck(document).status == "accepted"
     assert python_accepts(document)
+    if "objective" in document:
+        assert set(objectives(document).values()) == {Fraction(document["objective"]["lo"])}
 
 
 @pytest.mark.parametrize("damage", DAMAGES, ids=lambda damage: damage.__name__.strip("_"))
-@thorough
-@given(problem=problems(), data=st.data())
+@settings(max_examples=3 * settings().max_examples)
+@given(problem=formulations(rational_data()), data=st.data())
 def test_they_agree_after_slight_damage(damage, problem, data):
     assert_agree(data.draw(damaged(document_of(solved(problem)), damage)))
 
@@ -47,26 +58,15 @@ def test_they_agree_on_hard_margins_and_overlaps(problem, data):
     assert_agree(data.draw(damaged(document_of(solved(problem)), damage)))
 
 
-@pytest.mark.parametrize("arithmetic", [FLOATS, BALLS], ids=["floats", "balls"])
-@thorough
-@given(problem=problems(float_data()), shrink=st.sampled_from([1, Fraction(999, 1000), 0.5]))
-def test_enclosures_by_rounded_arithmetic_hold_exactly(arithmetic, problem, shrink):
-    """Also away from the optimum, where the gap is not 0."""
-    best = solved(problem)
-    if not isinstance(best, OptimumCertificate):
-        assert recheck(document_of(best)).status == "accepted"
-        return
-    alpha = np.array([Fraction(a) * Fraction(shrink) for a in best.alpha.tolist()])
-    b = best.b * Fraction(shrink)
-    objective = enclose(scored_point(problem.program, alpha, arithmetic), b).objective
-    document = document_of(OptimumCertificate(problem, alpha, b, objective, arithmetic))
+@settings(max_examples=4 * settings().max_examples)
+@given(problem=formulations(linear_data()), data=st.data())
+def test_they_agree_on_certificates_with_their_own_w(problem, data):
+    document = document_of(solved(problem))
+    if "alpha" in document:
+        document = with_own_w(document)
     assert recheck(document).status == "accepted"
-
-    optimum, hair = best.objective.lo, Fraction(1, 10**80)
-    for lo, hi in [(optimum + hair, objective.hi + 1), (objective.lo - 1, optimum - hair)]:
-        document["objective"] = {"lo": str(lo), "hi": str(hi)}
-        assert recheck(document).status != "accepted"
-        assert not python_accepts(document)
+    assert python_accepts(document)
+    assert_agree(data.draw(damaged(document, data.draw(st.sampled_from(DAMAGES_WITH_W)))))
 
 
 def test_a_kkt_point_of_an_indefinite_matrix_proves_nothing():

@@ -8,13 +8,15 @@ import pytest
 from scipy.sparse import csr_array
 
 from proofs.bridge.programs import RECHECK, document_of, recheck, solved
-from svmref import Problem
-from svmref.kernels import Gaussian, Precomputed, SetIntersection, Substrings
+from svmref import OneClass, Problem, Regression
+from svmref.kernels import Linear, Precomputed, SetIntersection, Substrings
 
 DENSE = Problem([[0, 1], [1, 1]], [-1, 1], C=math.inf)
 SPARSE = Problem(csr_array([[0.0, 1.0], [1.0, 1.0]]), [-1, 1])
 GRAM = Problem([[1, 0], [0, 1]], [-1, 1], kernel=Precomputed())
 SETS = Problem([{1}, {2}], [-1, 1], kernel=SetIntersection())
+TUBE = Regression([[0, 1], [1, 1]], [0, 1])
+REGION = OneClass([[0, 1], [1, 1]])
 LINEAR = {"type": "linear"}
 
 
@@ -52,7 +54,10 @@ def edited(problem, path, value):
             ]
         ],
         (DENSE, "b", "1" * 400_001, "digits"),
-        (DENSE, "version", 2, "version"),
+        (DENSE, "version", 3, "version"),
+        (DENSE, "version", 2, "formulation"),
+        (DENSE, "w", ["2", "0"], "unknown key"),
+        (DENSE, "problem.formulation", "classification", "unknown key"),
         (DENSE, "format", "other", "format"),
         (DENSE, "claim", "best", "claim"),
         (DENSE, "remark", "checked", "unknown key"),
@@ -75,8 +80,23 @@ def edited(problem, path, value):
         (GRAM, "problem.X.rows", [["1"], ["0"]], "not square"),
         (GRAM, "problem.shift", "-1/1000000000", "at least 0"),
         (SETS, "problem.X.rows.0", [1, 1], "twice"),
+        (SETS, "problem.kernel", {"type": "gaussian", "gamma": "1"}, "layout"),
+        (TUBE, "version", 1, "loss"),
+        (TUBE, "claim", "not_separable", "claim"),
+        (TUBE, "alpha", ["0", "0"], "2 values for 4 terms"),
+        (TUBE, "spread", "0", "unknown key"),
+        (TUBE, "w", ["1"], "1 values for 2 columns"),
+        (TUBE, "problem.formulation", "ranking", "formulation"),
+        (TUBE, "problem.loss", "hinge", "loss"),
+        (TUBE, "problem.epsilon", "-1", "epsilon is negative"),
+        (TUBE, "problem.C", "inf", "infinite"),
+        (TUBE.replace(kernel=2 * Linear()), "w", ["1", "0"], "only the linear kernel"),
+        (REGION, "problem.nu", "0", "above 0"),
+        (REGION, "problem.nu", "3/2", "at most 1"),
+        (REGION, "problem.y", [1, 1], "unknown key"),
+        (REGION, "problem.bias", "none", "unknown key"),
     ],
-    ids=lambda value: "" if isinstance(value, Problem) else str(value)[:20],
+    ids=lambda value: "" if hasattr(value, "program") else str(value)[:20],
 )
 def test_a_malformed_document_is_bad_input(problem, path, value, reason):
     answer = recheck(edited(problem, path, value))
@@ -112,11 +132,6 @@ def test_a_letter_is_a_code_point_however_it_is_written():
     unescaped = json.dumps(document, ensure_ascii=False).encode()
     assert recheck(unescaped).status == "accepted"
     assert recheck(unescaped.replace("é".encode(), b"\xe9")).status == "bad input"
-
-
-def test_the_gaussian_kernel_is_out_of_scope():
-    certificate = solved(DENSE.replace(kernel=Gaussian(1)), exact=None)
-    assert recheck(document_of(certificate)).status == "inconclusive"
 
 
 def test_a_large_shift_is_rejected():

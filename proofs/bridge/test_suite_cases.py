@@ -6,16 +6,13 @@ import numpy as np
 import pytest
 
 from proofs.bridge.programs import PROOFS, document_of, recheck, solved
-from svmref import Problem, Undecided
+from svmref import Undecided
 from svmref.cli.app import run
 from svmref.conformance.cases import fixed_cases
 from svmref.kernels import Precomputed
+from svmref.problems.formulation import Formulation
 
-PROBLEMS = {
-    case.id: task
-    for case in fixed_cases()
-    if isinstance(task := case.task(), Problem) and task.kernel.is_rational
-}
+PROBLEMS = {case.id: task for case in fixed_cases() if isinstance(task := case.task(), Formulation)}
 
 
 def test_there_are_cases_to_confirm():
@@ -23,10 +20,11 @@ def test_there_are_cases_to_confirm():
 
 
 @pytest.mark.parametrize("case_id", PROBLEMS)
-def test_the_exact_certificate_is_accepted(case_id):
+def test_the_certificate_is_accepted(case_id):
+    """It is exact, unless the kernel holds a Gaussian."""
     problem = PROBLEMS[case_id]
     try:
-        certificate = solved(problem)
+        certificate = solved(problem, exact=problem.kernel.is_rational or None)
     except Undecided:
         # A matrix that is PSD only after a shift has no exact optimum of its own.
         certificate = solved(problem, exact=None)
@@ -36,7 +34,10 @@ def test_the_exact_certificate_is_accepted(case_id):
     assert answer.status == "accepted", answer
 
 
-@pytest.mark.parametrize("flags", [["--exact"], [], ["--kernel", "polynomial", "--degree", "2"]])
+@pytest.mark.parametrize(
+    "flags",
+    [["--exact"], [], ["--kernel", "polynomial", "--degree", "2"], ["--kernel", "gaussian"]],
+)
 def test_the_documented_command_reads_what_solve_writes(tmp_path, flags):
     random = np.random.default_rng(0)
     X = random.uniform(-1, 1, size=(270, 13)).round(6)
