@@ -49,7 +49,7 @@ UNBROKEN = {
     "optimum": optimum(positives(1), "1", "1/2"),
     "overlap": overlap(positives(0), "1"),
     "gaussian-overlap": overlap(
-        Problem([[3], [3]], [1, -1], kernel=Gaussian(1), C=math.inf), "1/2 1/2"
+        Problem([[3], [4]] * 2, [1, 1, -1, -1], kernel=Gaussian(1), C=math.inf), "1/3 1/6 1/3 1/6"
     ),
     "regression": version_2(TUBE, "0 1/2 1/2 0", "1/8", b="1/4"),
     "one-class": version_2(REGION, "1 0", "-1/2", b="-1"),
@@ -97,6 +97,10 @@ BROKEN = {
         "lower end",
     ),
     "w-is-not-w-of-alpha": (version_2(PENALISED, "1/2", "1/2", w=["1"]), "not exactly"),
+    "alpha-below-an-optimum-of-zero": (
+        version_2(TUBE.replace(y=[0, 0], epsilon=0), "1/2 0 0 1/2", "0", w=["0"]),
+        "not exactly",
+    ),
     "w-misses-a-hard-row": (
         version_2(positives(1), "1", "1/2", w=["1/2"], arithmetic="floats"),
         "upper end",

@@ -274,7 +274,7 @@ let formulation ~version problem =
     let found = read problem in
     { found with other_keys = "formulation" :: found.other_keys }
 
-(* The problem with its multipliers. A regression lists all first terms, and then all second ones. *)
+(* The problem with its multipliers. A regression lists the first terms, then the second ones. *)
 let certificate ~version problem multipliers : Proved.certificate =
   let { task; bias; loss; cost_key; read_label; other_keys } = formulation ~version problem in
   allow_keys problem ([ "kernel"; "shift"; "X"; cost_key ] @ other_keys);
@@ -292,12 +292,16 @@ let certificate ~version problem multipliers : Proved.certificate =
     | Json.Array _ -> one_a_row n number_or_infinity (problem / cost_key)
     | _ -> Array.make n (number_or_infinity (problem / cost_key))
   in
-  let row i row_input =
+  let cert_kernel = kernel problem in
+  (* Only a matrix is read by position. Without one, rows with equal entries are the same input. *)
+  let has_matrix = Option.is_some (precomputed cert_kernel) in
+  let row i (input : Proved.input) =
+    let row_input = if has_matrix then input else { input with position = Z.zero } in
     { Proved.row_input; row_label = labels.(i); row_cost = costs.(i);
       row_multiplier = values.(i); row_second_multiplier = values.(n + i) }
   in
   { cert_task = task; cert_rows = Array.to_list (Array.mapi row inputs); cert_columns;
-    cert_kernel = kernel problem; cert_bias = bias; cert_loss = loss }
+    cert_kernel; cert_bias = bias; cert_loss = loss }
 
 (* ---- Claims ---- *)
 
@@ -318,8 +322,8 @@ let optimum ~version file common =
   let has_spread = Proved.two_groups certificate.cert_task in
   let has_w = version > 1 && List.mem_assoc "w" (members file) in
   let optional = [ ("bits", arithmetic = "balls"); ("spread", has_spread); ("w", has_w) ] in
-  allow_keys file
-    (common @ [ "arithmetic"; "alpha"; "b"; "objective" ] @ List.map fst (List.filter snd optional));
+  let present = List.map fst (List.filter snd optional) in
+  allow_keys file (common @ [ "arithmetic"; "alpha"; "b"; "objective" ] @ present);
   allow_keys objective [ "lo"; "hi" ];
   let ball_bits () = Z.to_int (integer (file / "bits") ~least:32 ~most:65_536) in
   let claim =

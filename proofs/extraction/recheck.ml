@@ -19,9 +19,8 @@ let name_of_term (certificate : Proved.certificate) k =
 let explain (certificate : Proved.certificate) : Proved.fault -> outcome * string = function
   | MalformedRow i ->
       ( Unreadable,
-        "row " ^ Z.to_string i
-        ^ " has a negative C, an infinite one outside classification, or indices out of order or range"
-      )
+        "row " ^ Z.to_string i ^ " has a negative C, an infinite one outside classification, "
+        ^ "or indices out of order or range" )
   | MalformedProblem -> (Unreadable, "epsilon is negative")
   | MalformedWeights -> (Unreadable, "w has more entries than X has columns")
   | IllegalKernel -> (Rejected, "the kernel has a negative constant, or its matrix is not PSD")

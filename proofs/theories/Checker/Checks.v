@@ -3,7 +3,7 @@
     This file is the code and nothing else; [Soundness.v] proves what its answers mean. It is
     extracted to OCaml as it stands. A check returns the first fault that it finds, or [None]. *)
 
-From Svmref Require Export Certificates Enclosures.
+From Svmref Require Export Certificates Enclosures Twins.
 #[local] Open Scope Q_scope.
 
 Inductive fault :=
@@ -128,7 +128,8 @@ Section Checks.
     require (legal hint (cert_kernel c)) IllegalKernel.
 
   Definition qgroup_sum (g : nat) : Q :=
-    qsum (cert_terms c) (fun k => if Nat.eq_dec (qgroup c k) g then qalpha k * qterm_sign c k else 0).
+    qsum (cert_terms c) (fun k =>
+      if Nat.eq_dec (qgroup c k) g then qalpha k * qterm_sign c k else 0).
 
   Definition check_multipliers : option fault :=
     require_each (fun k => multiplier_ok (cert_loss c) (row_cost (fst k)) (qalpha k))
@@ -157,12 +158,12 @@ Section Checks.
 
   (** ⟨w(α), φ(x)⟩ = ∑ coefficient_j K(x_j, x), over the rows whose coefficient is not 0. *)
   Definition measure_expansion : measured :=
-    let weighted := map (fun r => (qcoefficient c r, row_input r)) (cert_rows c) in
-    let support := filter (fun az => negb (qeq (fst az) 0)) weighted in
+    let support := merged (map (fun r => (qcoefficient c r, row_input r)) (cert_rows c)) in
     let score x := ball_sum support (fun az => ball_scale (fst az) (kernel_ball (snd az) x)) in
     let scored := map (fun r => (r, score (row_input r))) (cert_rows c) in
     {| scored_rows := scored;
-       squared_length := ball_sum scored (fun rs => ball_scale (qcoefficient c (fst rs)) (snd rs)) |}.
+       squared_length := ball_sum scored (fun rs =>
+         ball_scale (qcoefficient c (fst rs)) (snd rs)) |}.
 
   Definition measure_model (m : model) (of_expansion : measured) : measured :=
     match own_weights m with

@@ -38,8 +38,8 @@ Qed.
 
     Proof idea: by induction on the expression, with [exp_minus_holds] at each Gaussian.
 
-    @claim gaussian-kernel: The executable checker encloses the value of every kernel expression that
-    holds a Gaussian. *)
+    @claim gaussian-kernel: The executable checker encloses the value of every kernel expression
+    that holds a Gaussian. *)
 Theorem enclose_holds columns hint bits k x z :
   legal hint k = true -> well_formed columns x = true -> well_formed columns z = true ->
   holds (enclose bits k x z) (meaning columns k x z).

@@ -47,7 +47,8 @@ Proof. apply pow_lt. lra. Qed.
 
 Lemma real_over_two_to n k : ⟦over_two_to n k⟧ = IZR n / 2 ^ k.
 Proof.
-  unfold Q2R, over_two_to. cbn [Qnum Qden]. now rewrite Z2Pos.id, real_two_to by apply two_to_positive.
+  unfold Q2R, over_two_to. cbn [Qnum Qden].
+  now rewrite Z2Pos.id, real_two_to by apply two_to_positive.
 Qed.
 
 Lemma rounded_down n d : (0 < d)%Z -> IZR n / IZR d - 1 <= IZR (n / d) <= IZR n / IZR d.
@@ -61,7 +62,8 @@ Qed.
 
 Lemma exp_near_zero u : 0 <= u -> 1 - u <= exp (- u) <= 1 - u + u * u /\ exp (- u) <= 1.
 Proof.
-  intros Hu. pose proof (exp_ineq1_le (- u)). pose proof (exp_ineq1_le u). pose proof (exp_pos (- u)).
+  intros Hu. pose proof (exp_ineq1_le (- u)). pose proof (exp_ineq1_le u).
+  pose proof (exp_pos (- u)).
   assert (exp (- u) * exp u = 1) by (rewrite <- exp_plus, Rplus_opp_l; apply exp_0).
   assert (exp (- u) * (1 + u) <= 1) by nra. assert (0 <= u * (u * u)) by nra. repeat split; nra.
 Qed.
@@ -72,7 +74,8 @@ Proof.
   - rewrite Rmult_1_r. now apply exp_near_zero.
   - rewrite S_INR in Ht. specialize (IH (t - 1) ltac:(lra)).
     replace (- (t - 1)) with (- t + 1) in IH by ring. rewrite exp_plus in IH.
-    pose proof (exp_ineq1_le 1). pose proof (Rmult_lt_0_compat _ _ (exp_pos (- t)) (power_positive k)).
+    pose proof (exp_ineq1_le 1).
+    pose proof (Rmult_lt_0_compat _ _ (exp_pos (- t)) (power_positive k)).
     simpl. nra.
 Qed.
 
@@ -114,7 +117,8 @@ Section Squarings.
     0 <= u -> falls_short n u e ->
     falls_short (squarings k times n) (2 ^ times * u) (2 ^ times * e).
   Proof.
-    induction times as [|times IH]; intros n u e Hu H; cbn [squarings pow]; [now rewrite !Rmult_1_l|].
+    induction times as [|times IH]; intros n u e Hu H; cbn [squarings pow];
+      [now rewrite !Rmult_1_l|].
     rewrite !(Rmult_comm 2), !Rmult_assoc. apply IH; [lra | now apply one_squaring].
   Qed.
 
@@ -127,7 +131,8 @@ Section Squarings.
       by (rewrite mult_IZR, opp_IZR, real_two_to; unfold Q2R, Rdiv; ring).
     unfold falls_short, first_guess. set (lost := (_ / _)%Z) in *. split.
     - enough (- two_to (k + k) <= lost)%Z by lia. apply Z.div_le_lower_bound; [easy|].
-      assert (Hsmall : (t <= two_to k # 1)%Q) by (apply Rle_Qle; rewrite real_integer, real_two_to; lra).
+      assert (Hsmall : (t <= two_to k # 1)%Q)
+        by (apply Rle_Qle; rewrite real_integer, real_two_to; lra).
       unfold Qle in Hsmall. cbn [Qnum Qden] in Hsmall. pose proof (two_to_positive k).
       replace (two_to (k + k)) with (two_to k * two_to k)%Z
         by (rewrite !two_to_power, <- Z.pow_add_r by lia; f_equal; lia). nia.
@@ -164,7 +169,8 @@ Proof.
                 (first_guess_close k t ltac:(lra))) as [_ H].
     replace (2 ^ k * (⟦t⟧ * / 2 ^ k)) with ⟦t⟧ in H by (field; lra).
     rewrite plus_IZR, mult_IZR, <- INR_IZR_INZ, Rabs_pos_eq by apply H.
-    replace (2 ^ k * (_ * _)) with ((INR k * INR k + 2) / 2 ^ k) in H by (rewrite pow_add; field; lra).
+    replace (2 ^ k * (_ * _)) with ((INR k * INR k + 2) / 2 ^ k) in H
+      by (rewrite pow_add; field; lra).
     pose proof (unit_positive k). lra.
 Qed.
 

@@ -55,7 +55,8 @@ Proof.
   revert Hcap. destruct C, loss; simpl; to_reals; (easy || lra).
 Qed.
 
-Lemma penalty_falls loss C low m : cost_allowed C -> low <= m -> penalty loss C m <= penalty loss C low.
+Lemma penalty_falls loss C low m :
+  cost_allowed C -> low <= m -> penalty loss C m <= penalty loss C low.
 Proof.
   intros HC Hm. assert (0 <= hinge m <= hinge low) by (unfold hinge; by_cases; lra).
   destruct C, loss; simpl in *; try apply Rmult_le_compat_l; nra.
@@ -120,7 +121,9 @@ Section Quantities.
   Proof. unfold qbalance. rewrite real_sum. termwise. apply real_coefficient. Qed.
 
   Lemma checked_bias m : check_model c m = None -> bias P = NoBias -> ⟦model_bias m⟧ = 0.
-  Proof. intros [_ H%require_passes]%both_pass E. simpl in E. revert H. rewrite E. now to_reals. Qed.
+  Proof.
+    intros [_ H%require_passes]%both_pass E. simpl in E. revert H. rewrite E. now to_reals.
+  Qed.
 
   (** Without weights of its own, a model's vector in the program is w(α). *)
   Lemma checked_expansion m v :
@@ -147,16 +150,17 @@ Section Quantities.
 
   Lemma expansion_measured : measures (measure_expansion c bits) w_alpha.
   Proof.
-    unfold measure_expansion. set (support := filter _ _).
+    unfold measure_expansion. set (support := merged _).
     set (score r := ball_sum support (fun az =>
                       ball_scale (fst az) (kernel_ball c bits (snd az) (row_input r)))).
     assert (Hscore : forall r, In r (cert_rows c) -> holds (score r) ⟨w_alpha, point P r⟩).
     { intros r Hr. apply (holds_equal _ (∑ az ∈ support, ⟦fst az⟧ * ⟨phi (snd az), point P r⟩)).
-      - apply holds_sum. intros az [(r' & <- & Hr')%in_map_iff _]%filter_In.
+      - apply holds_sum. intros az H%merged_inputs. rewrite map_map in H.
+        apply in_map_iff in H as (r' & <- & Hr').
         apply holds_scale, kernel_ball_holds; now apply checked_row.
-      - unfold support, w_alpha, row_expansion. rewrite sum_filter, sum_map, inner_combination_l.
-        termwise. cbn [fst snd]. unfold T, P. rewrite <- real_coefficient.
-        destruct (qeq _ _) eqn:E; revert E; to_reals; simpl; nra. }
+      - unfold support, w_alpha, row_expansion.
+        rewrite (merged_sum _ (fun z => ⟨phi z, point P r⟩)), sum_map, inner_combination_l.
+        termwise. cbn [fst snd]. now rewrite (real_coefficient c phi). }
     split; [|now exists score]. cbn [squared_length].
     apply (holds_equal _ (∑ rs ∈ map (fun r => (r, score r)) (cert_rows c),
                             ⟦qcoefficient c (fst rs)⟧ * ⟨w_alpha, point P (fst rs)⟩)).

@@ -24,8 +24,8 @@ Definition with_bias (b : Q) : model := Build_model None b 0.
 
 (** ** Every formulation *)
 
-(** Accepted implies optimal. The certificate's kernel has a feature map; and for each one, the model
-    is best among all vectors w of the feature space and all real biases, with the objective
+(** Accepted implies optimal. The certificate's kernel has a feature map; and for each one, the
+    model is best among all vectors w of the feature space and all real biases, with the objective
     lo = hi. Its α is optimal for the dual.
 
     Proof idea: lo is at most the dual value, and the model's objective is at most hi = lo. Weak
@@ -71,7 +71,8 @@ Qed.
 (** A tube of width 1/4 around the points (0, 0) and (1, 1), with its own w = 1/2, and b = 1/4. *)
 Example accepted_model_is_best_example : satisfiable (@accepted_model_is_best).
 Proof.
-  now exists (on_the_line (Regression (1 # 4)) Linear (Some 1) [(0, 0, 0, 1 # 2); (1, 1, 1 # 2, 0)])%Q,
+  now exists (on_the_line (Regression (1 # 4)) Linear (Some 1)
+                [(0, 0, 0, 1 # 2); (1, 1, 1 # 2, 0)])%Q,
     no_hint, O, (Build_model (Some (Build_input [(O, 1 # 2)] [] O)) (1 # 4) 0), (1 # 8), (1 # 8).
 Qed.
 

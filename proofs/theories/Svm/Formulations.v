@@ -178,7 +178,9 @@ Lemma tube_sides loss r epsilon :
   0 <= epsilon ->
   charge loss (positive_part (Rabs r - epsilon))
   = charge loss (positive_part (r - epsilon)) + charge loss (positive_part (- r - epsilon)).
-Proof. intros H. unfold positive_part, Rabs. destruct (Rcase_abs r), loss; simpl; by_cases; nra. Qed.
+Proof.
+  intros H. unfold positive_part, Rabs. destruct (Rcase_abs r), loss; simpl; by_cases; nra.
+Qed.
 
 (** ** A model has the same value in both statements *)
 
@@ -212,7 +214,8 @@ Section Reduction.
     1, 2: destruct (bias P); cbn; [|rewrite Hb by easy|]; ring.
     all: rewrite (proj1 Htask); cbn.
     - ring.
-    - destruct (at_most_spec (label P (fst k)) 0), (proj1 Hrow) as [E | E]; rewrite E in *; cbn; lra.
+    - destruct (at_most_spec (label P (fst k)) 0), (proj1 Hrow) as [E | E]; rewrite E in *; cbn;
+        lra.
     - destruct (snd k); [destruct (at_most_spec (-1) 0) | destruct (at_most_spec 1 0)]; cbn; lra.
   Qed.
 

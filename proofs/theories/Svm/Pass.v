@@ -95,17 +95,19 @@ Qed.
 (** Under the linear loss with finite costs, a pass also bounds the objective. Even with the losses
     of the candidate's own scores, the witness is within r · threshold · ∑C of every rival.
 
-    Proof idea: v of the threshold pays for the witness's gap, by [within_tolerance_bounds_objective].
-    A score that moves by d moves its loss by at most r d C, and that is the rest.
+    Proof idea: v of the threshold pays for the witness's gap, by
+    [within_tolerance_bounds_objective]. A score that moves by d moves its loss by at most r d C,
+    and that is the rest.
 
-    @claim svm-soft-margin: Under the kkt rule of `check`, the witness's objective, with the losses of
-    the candidate's scores, is within threshold·ΣC of the optimum. *)
+    @claim svm-soft-margin: Under the kkt rule of `check`, the witness's objective, with the losses
+    of the candidate's scores, is within threshold·ΣC of the optimum. *)
 Theorem pass_bounds_objective {V K} (P : program V K) C r threshold f alpha b :
   term_loss P = Hinge ->
   (forall k, In k (terms P) -> term_cost P k = Finite (C k) /\ 0 <= C k /\ is_label (sign P k)) ->
   0 < r -> is_witness P r threshold f alpha b ->
   forall w' b',
-    value_at_scores P r f (expansion P alpha) b <= value P w' b' + sum (terms P) C * (r * threshold).
+    value_at_scores P r f (expansion P alpha) b
+    <= value P w' b' + sum (terms P) C * (r * threshold).
 Proof.
   intros Hloss Hterms Hr (v & d & Hv & Hd & Hsum & Hkkt & Hscores) w' b'.
   apply (within_tolerance_bounds_objective P C) in Hkkt as [_ Hgap];

@@ -113,8 +113,8 @@ Qed.
     Proof idea: move each target by its term's residual, but no further than τ. What is left of the
     residual has the sign that KKT asks for.
 
-    @claim svm-support-vectors: A feasible α that meets the KKT conditions within τ is exactly optimal
-    once each target is moved by at most τ. *)
+    @claim svm-support-vectors: A feasible α that meets the KKT conditions within τ is exactly
+    optimal once each target is moved by at most τ. *)
 Theorem within_tolerance_is_optimal_nearby {V K} (P : program V K) tau alpha b :
   costs_allowed P -> 0 <= tau -> meets_kkt_within P tau alpha b ->
   exists moved,

@@ -77,7 +77,7 @@ def require_claim(enclosure: Enclosure, claimed: Interval) -> None:
     """The claimed objective must contain the enclosed one; an exact claim must be optimal."""
     if enclosure.at.arithmetic.kind == "exact":
         _require_kkt(enclosure)
-        if claimed != enclosure.objective or claimed.width > 0:
+        if claimed != enclosure.objective or enclosure.radius > 0:
             raise InvalidCertificate(
                 f"the claimed objective {claimed} is not exactly the optimum {enclosure.objective}"
             )
