@@ -292,7 +292,8 @@ Theorem formulations_reduce {V I} T (P : problem V I) :
 Proof.
   intros HP Q. split.
   - intros w b spread Hw. split; [apply lifted_allowed | apply lifted_value]; trivial; apply Hw.
-  - intros v bs Hv. destruct (model_of_point T P HP v bs) as (b & s & Hb & Hshort & Hcharge & Hlevel).
+  - intros v bs Hv.
+    destruct (model_of_point T P HP v bs) as (b & s & Hb & Hshort & Hcharge & Hlevel).
     exists b, s. split.
     + apply (lifted_allowed T P HP _ b s Hb). intros k Hk. rewrite Hlevel. now apply Hv.
     + rewrite <- lifted_value by assumption. unfold value. rewrite Hcharge.
