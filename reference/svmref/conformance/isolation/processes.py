@@ -121,7 +121,8 @@ class Child:
             self._input.close()
             self._ended.wait(grace)
         finally:
-            self._process.kill()
+            if not self._ended.is_set():
+                self._process.kill()
             for pid in descendants:
                 with suppress(OSError):
                     os.kill(pid, signal.SIGKILL)

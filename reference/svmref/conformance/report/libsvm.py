@@ -4,9 +4,9 @@ libsvm.toml is a file of expected failures whose reasons are the causes.
 `python tools/libsvm_failures.py` writes it.
 """
 
+import os
 from dataclasses import replace
 from functools import cache
-from importlib import resources
 
 from svmref.conformance.report.expected import Expected, read_expected
 from svmref.conformance.report.results import Result
@@ -22,5 +22,4 @@ def compared_with_libsvm(result: Result) -> Result:
 @cache
 def libsvm_failures() -> Expected:
     """The shipped list."""
-    with resources.as_file(resources.files("svmref.conformance.report") / "libsvm.toml") as path:
-        return read_expected(path)
+    return read_expected(os.path.join(os.path.dirname(__file__), "libsvm.toml"))
