@@ -7,7 +7,7 @@ from typing import cast, get_args
 
 from svmref.arithmetic.balls import BALLS
 from svmref.arithmetic.deadline import limited_to
-from svmref.arithmetic.rationals import number
+from svmref.arithmetic.rationals import nearest_float, number
 from svmref.errors import InputError, NotSeparable, Undecided
 from svmref.judge.allowance import EPSILON
 from svmref.judge.answer import Broken, read_answer
@@ -59,9 +59,12 @@ def check(
         verdict = judge(problem, candidate, promise)
         if not verdict and verdict.optimum is None and problem.n <= _MAX_ROWS_TO_SOLVE:
             verdict = _beside_the_optimum(problem, candidate, promise, verdict)
-        if verdict.status != "fail":
-            return verdict
-        return replace(verdict, cause=likely_cause(problem, candidate, promise, verdict))
+        if verdict.status == "fail":
+            verdict = replace(verdict, cause=likely_cause(problem, candidate, promise, verdict))
+    if problem.shift == 0:
+        return verdict
+    shift = f"the precomputed kernel has a shift of {nearest_float(problem.shift):.3g}"
+    return replace(verdict, detail=f"{verdict.detail} ({shift}, which makes it semidefinite)")
 
 
 def assert_optimal(

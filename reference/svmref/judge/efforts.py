@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from svmref.arithmetic.balls import BALLS, EXACT, FLOATS, Arithmetic
+from svmref.arithmetic.balls import BALLS, EXACT, FLOATS, SPLIT, Arithmetic
 from svmref.errors import Undecided
 from svmref.judge.evidence import USUAL_RTOL, Evidence
 from svmref.judge.verdict import Measurement, Promise, Verdict, grade, verdict_on
@@ -30,13 +30,15 @@ class Effort:
 
 
 def efforts(evidence: Evidence) -> Iterator[Effort]:
-    """Floats, floats again with less left open, then rationals or balls."""
+    """Floats; floats with less left open; floats in two parts; then rationals or balls."""
     problem, forms = evidence.problem, evidence.answer.forms.values()
     precise = EXACT if problem.kernel.is_rational else BALLS
     is_tiny = all(form.work(problem.points) <= _TINY_WORK for form in forms)
     quick = precise if is_tiny else FLOATS
     yield Effort(quick, USUAL_RTOL, Fraction(1, 100))
     yield Effort(quick, Fraction(1, 10**12), Fraction(1, 10**6))
+    if not is_tiny:
+        yield Effort(SPLIT, Fraction(1, 10**12), Fraction(1, 10**6))
     yield Effort(precise, Fraction(1, 10**30), Fraction(1, 10**9))
     if precise == BALLS:
         yield Effort(_WIDE_BALLS, Fraction(1, 10**200), Fraction(1, 10**9))

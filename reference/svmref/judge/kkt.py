@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache, partial
@@ -11,13 +12,17 @@ import numpy as np
 from svmref.arithmetic.bounds import Bounds
 from svmref.arithmetic.interval import Interval, point
 from svmref.arithmetic.rationals import Array, float_array, nearest_float
-from svmref.judge.efforts import Effort, settle
+from svmref.errors import Undecided
+from svmref.judge.answer import read_answer
+from svmref.judge.efforts import Effort, efforts, settle
 from svmref.judge.evidence import SAMPLED_ROWS, Evidence, sample_of
 from svmref.judge.feasibility import infeasibilities
 from svmref.judge.multipliers import Multipliers, read_multipliers
-from svmref.judge.verdict import Measurement, Verdict
+from svmref.judge.verdict import Measurement, Promise, Verdict
 from svmref.judge.witness import Witness, best_witness, worst_violations
 from svmref.judge.wording import term_in_words
+from svmref.problems.candidate import Candidate
+from svmref.problems.formulation import Formulation
 from svmref.verify.kkt import margins_of, residuals
 
 _NO_WITNESS = (
@@ -33,7 +38,7 @@ def kkt_verdicts(evidence: Evidence, alpha: Array) -> Iterator[Verdict]:
     yield from infeasibilities(multipliers, tol, least_size=multipliers.program.costs.max())
     if not multipliers.program.totals:
         yield settle(evidence, lambda _: _bias_mismatch(evidence, multipliers), tol)
-    witnessed = cache(partial(witness_for, evidence, multipliers))
+    witnessed = cache(partial(_witness, evidence, multipliers))
     verdict = settle(evidence, lambda e: _measure(evidence, multipliers, witnessed(e), e), tol)
     if verdict.status == "fail":  # a plain infeasibility says more than the margins that it spoils
         yield from infeasibilities(multipliers, tol)
@@ -47,8 +52,22 @@ def kkt_verdicts(evidence: Evidence, alpha: Array) -> Iterator[Verdict]:
     yield verdict
 
 
-def witness_for(evidence: Evidence, multipliers: Multipliers, effort: Effort) -> Witness:
-    """The best witness that this effort finds."""
+def witness_of(problem: Formulation, candidate: Candidate, promise: Promise) -> Witness:
+    """The cheapest witness that any effort finds, for tests that check a pass by other means."""
+    answer = read_answer(problem, candidate, "kkt", promise.precision)
+    assert answer.alpha is not None
+    evidence = Evidence(problem, answer, promise)
+    multipliers = read_multipliers(problem, answer.alpha, promise.precision)
+    found = []
+    for effort in efforts(evidence):
+        with suppress(OverflowError, Undecided):
+            found.append(_witness(evidence, multipliers, effort))
+            if found[-1].cost.hi <= promise.tol:
+                break
+    return min(found, key=lambda witness: witness.cost.hi)
+
+
+def _witness(evidence: Evidence, multipliers: Multipliers, effort: Effort) -> Witness:
     scores = evidence.scores(effort.arithmetic)
     return best_witness(multipliers, scores, evidence.answer.b, evidence.promise.tol, effort)
 

@@ -2,7 +2,7 @@
 
 Its cost is its own KKT violation, plus the most by which it moves a training score. A pass says
 that this cost is within the tolerance, so whatever was forgiven in α has been paid for in scores.
-snapping.py and balancing.py only propose α′. This module certifies it.
+snapping.py, steadying.py and balancing.py only propose α′. This module certifies it.
 """
 
 from dataclasses import dataclass
@@ -18,13 +18,14 @@ from svmref.judge.balancing import balanced
 from svmref.judge.efforts import Effort
 from svmref.judge.multipliers import Multipliers
 from svmref.judge.snapping import snappings
+from svmref.judge.steadying import steadied
 from svmref.kernels.points import take
 from svmref.problems.program import Program
 from svmref.verify.kkt import margins_of, residuals, violations
 from svmref.verify.scores import Expansion
 
 _ZERO = Fraction(0)
-_FEW_CHANGES = 64
+_FEW_CHANGES = 256
 """Scoring so many changed multipliers is cheap beside scoring the candidate."""
 
 
@@ -57,13 +58,20 @@ def best_witness(
     """The cheapest of a few witnesses for a candidate with these scores f(x) and this b."""
     program = multipliers.program
     residual = residuals(program, multipliers.alpha, margins_of(program, scores, _ZERO))
-    witnesses = []
+
+    def certified(alpha: Array, slopes: Array) -> Witness:
+        proposal = balanced(program, alpha, slopes, tol, multipliers.precision)
+        return _certified(multipliers, proposal, scores, b, tol, effort)
+
+    found = []
     for snapped, slopes in snappings(multipliers, float_array(residual.lo), tol):
-        proposal = balanced(program, snapped, slopes, tol, multipliers.precision)
-        witnesses.append(_certified(multipliers, proposal, scores, b, tol, effort))
-        if witnesses[-1].cost.hi <= tol:
+        found.append(plain := certified(snapped, slopes))
+        # Steadying helps only where it is the change of α that spoils the witness.
+        if plain.cost.hi > tol and 0 < plain.distance.hi >= plain.violation.lo - 2 * tol:
+            found.append(certified(steadied(multipliers, snapped), slopes))
+        if found[-1].cost.hi <= tol:
             break
-    return min(witnesses, key=lambda witness: witness.cost.hi)
+    return min(found, key=lambda witness: witness.cost.hi)
 
 
 def worst_violations(
