@@ -1,10 +1,21 @@
 """A fail names the mistake behind it."""
 
+import numpy as np
 import pytest
 
-from svmref import Candidate, assert_optimal, check, solve
+from svmref import (
+    Candidate,
+    NuClassification,
+    NuRegression,
+    OneClass,
+    Problem,
+    Regression,
+    assert_optimal,
+    check,
+    solve,
+)
 from svmref.kernels import Gaussian
-from tests.oracle.samples import FAR, GRID, PAIR, outcome
+from tests.oracle.samples import FAR, GRID, PAIR, line, outcome
 
 
 @pytest.mark.parametrize(
@@ -40,3 +51,63 @@ def test_a_fail_explains_itself():
     with pytest.raises(AssertionError, match=r"(?s)row 1.*Problem\(\[\[4096"):
         assert_optimal(FAR, Candidate(alpha=[10, 10], b=-40960))
     assert_optimal(FAR, Candidate(alpha=[2, 2], b=-8193))
+
+
+X = np.random.default_rng(1).normal(size=(10, 2)) + 1
+T = X[:, 0] + X[:, 1] ** 2
+RBF = Gaussian(0.5)
+TUBE, NU_TUBE = Regression(X, T, kernel=RBF, epsilon=0.3), NuRegression(X, T, kernel=RBF, nu=0.3)
+REGION = OneClass(X, kernel=RBF, nu=0.3)
+NU = NuClassification(X, np.median(T) < T, kernel=RBF, nu=0.7)
+
+
+@pytest.mark.parametrize(
+    ("problem", "mistake", "cause"),
+    [
+        (TUBE, {"epsilon": 0.6}, "2·epsilon"),
+        (TUBE, {"epsilon": 0}, "epsilon = 0"),
+        (TUBE, {"C": 0.1}, "C/n"),
+        (NU_TUBE, {"C": 0.1}, "C/n"),
+        (NU_TUBE, {"nu": 0.15}, "nu/2"),
+        (REGION, {"nu": 0.7}, "1 − nu"),
+        (NU, {"nu": 0.5}, "nu = 0.5"),
+    ],
+)
+def test_the_causes_of_the_other_formulations(problem, mistake, cause):
+    wrong = solve(problem.replace(**mistake))
+    assert cause in check(problem, Candidate(dual_coef=wrong.dual_coef, b=wrong.b)).cause
+
+
+@pytest.mark.parametrize(
+    ("problem", "factor", "cause"),
+    [
+        (REGION, 1 / 3, "sum to 1"),
+        (REGION, 1 / 10, "divided by n"),
+        (NU, None, "not divided by the margin r"),
+    ],
+)
+@pytest.mark.parametrize("criterion", ["kkt", "decision"])
+def test_a_model_in_a_textbook_scaling_is_recognised(problem, factor, cause, criterion):
+    optimum = solve(problem)
+    factor = factor or float(optimum.functional_margin)
+    scaled = {"dual_coef": factor * optimum.dual_coef, "b": factor * optimum.b}
+    forms = (
+        scaled
+        if criterion == "kkt"
+        else {"decision": lambda Z: factor * optimum.decision_function(Z)}
+    )
+    assert cause in check(problem, Candidate(**forms)).cause
+
+
+def test_no_other_problem_is_offered_for_a_near_miss():
+    problem = line([-1, 1], [-1, 1], C=1e-3, bias="none")
+    assert check(problem, Candidate(w=[4e-3]), criterion="decision").cause.startswith(
+        "a small error"
+    )
+
+
+def test_no_problem_is_offered_that_w_equal_to_zero_would_solve_as_well():
+    problem = Problem(X, np.median(T) < T, C=1e-3)
+    verdict = check(problem, Candidate(w=[1e-9, 0], b=0), tol=2e-4)
+    assert check(problem.replace(C=1e-5), Candidate(w=[1e-9, 0], b=0), tol=2e-4)
+    assert (verdict.status, "optimal for" in str(verdict)) == ("fail", False)

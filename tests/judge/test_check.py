@@ -55,6 +55,7 @@ def test_a_pass_ends_at_twice_tol_and_a_fail_begins_at_tol_plus_the_allowance(
 
 
 TWINS = line([-1, -1, 1, 1], [-1, -1, 1, 1], C=10)
+MIXED = line([0, 1, 0.75, 0.9998], [-1, 1, -1, 1], C=[1e9, 1e9, 1e-3, 1e-3])
 THREE = line([0, 1, 5], [-1, 1, 1], C=10)
 
 
@@ -77,16 +78,17 @@ THREE = line([0, 1, 5], [-1, 1, 1], C=10)
         ),
         (THREE, {"alpha": [2, 2, 1e-15], "b": -1}, "pass"),
         (THREE, {"alpha": [2, 2, -1e-15], "b": -1}, "pass"),
-        (THREE, {"alpha": [2, 2 - 1e-4, 1e-4], "b": -1}, "margin"),
+        (THREE, {"alpha": [2, 2 - 1e-4, 1e-4], "b": -1}, "pass"),
+        (THREE, {"alpha": [2, 2 - 1e-2, 1e-2], "b": -1}, "margin"),
         (THREE, {"alpha": [2, 2 + 1e-4, -1e-4], "b": -1}, "box"),
         (THREE.replace(C=[10, 10, 0], y=[-1, 1, -1]), {"alpha": [2, 2, 0], "b": -1}, "pass"),
         (THREE.replace(C=[10, 10, 0]), {"alpha": [2, 2 - 5e-3, 5e-3], "b": -1}, "box"),
         # With large features every α is within ε·C of 0, and must not be taken for it.
         (line([0, 1e6], [-1, 1], C=1e9), {"alpha": [2e-12] * 2, "b": -1}, "pass"),
         (line([0, 1e6], [-1, 1], C=1e9), {"alpha": [4e-12] * 2, "b": -2}, "margin"),
-        # A residue of the largest α that does move a score: neither right nor certainly wrong.
-        (line([0, 1, 1e7], [-1, 1, 1], C=10), {"alpha": [2, 2, 1e-15], "b": -1}, "inconclusive"),
-        (line([0, 1, 1e7], [-1, 1, 1], C=10), {"alpha": [2, 2, -1e-15], "b": -1}, "inconclusive"),
+        # A residue of the largest α that moves a far row's score: the free α make up for it.
+        (line([0, 1, 1e7], [-1, 1, 1], C=10), {"alpha": [2, 2, 1e-15], "b": -1}, "pass"),
+        (line([0, 1, 1e7], [-1, 1, 1], C=10), {"alpha": [2, 2, -1e-15], "b": -1}, "pass"),
         (PAIR, {"alpha": [2 + 1e-10, 2], "b": -1}, "pass"),
         (PAIR, {"alpha": [2.02, 2], "b": -1}, "balance"),
         (PAIR, {"alpha": [1.98, 2], "b": -1}, "balance"),
@@ -109,6 +111,9 @@ THREE = line([0, 1, 5], [-1, 1, 1], C=10)
         (PAIR.replace(C=INF), {"w": [2 * 0.9991], "b": -0.9999}, "objective"),
         (line([0, 1, 1], [-1, 1, -1], C=[INF, INF, 1]), {"w": [1.999], "b": -0.9995}, "pass"),
         (line([0, 1, 1], [-1, 1, -1], C=[INF, INF, 1]), {"w": [2.0019], "b": -0.9995}, "objective"),
+        (MIXED, {"w": [2 * 0.9995], "b": -0.9995}, "pass"),
+        (MIXED, {"w": [2 * 0.9985], "b": -0.9985}, "objective"),
+        (MIXED.replace(loss="squared_hinge"), {"w": [2 * 0.9995], "b": -0.9995}, "pass"),
         (line([1], [1]), {"w": [0.04], "b": 1}, "pass"),
         (line([1], [1]), {"w": [0.05], "b": 1}, "objective"),
         (line([1], [1], C=0), {"w": [0.05], "b": 1}, "objective"),
@@ -200,7 +205,8 @@ def test_a_verdict_that_hangs_on_the_shift_is_inconclusive(criterion):
 def test_a_row_with_a_tiny_C_keeps_its_condition_where_it_moves_a_score():
     problem = line([1, -1, -3], [1, -1, 1], C=[1, 1, 1e-7])
     assert outcome(problem, alpha=[0.5, 0.5, 0], b=0) == "pass"
-    assert outcome(problem, tol=1e-8, alpha=[0.5, 0.5, 0], b=0) == "margin"
+    far = problem.replace(X=[[1], [-1], [-3e8]])
+    assert outcome(far, alpha=[0.5, 0.5, 0], b=0) == "margin"
 
 
 def test_support_vectors_that_round_to_one_row_are_shared_among_their_rows():

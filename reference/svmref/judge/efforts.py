@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from svmref.arithmetic.balls import BALLS, EXACT, FLOATS, SPLIT, Arithmetic
+from svmref.arithmetic.deadline import require_time
 from svmref.errors import Undecided
 from svmref.judge.evidence import USUAL_RTOL, Evidence
 from svmref.judge.verdict import Measurement, Promise, Verdict, grade, verdict_on
@@ -50,6 +51,7 @@ def settle(evidence: Evidence, measure: Callable[[Effort], Measurement], tol: Fr
     reason = "the measurement is too close to a threshold to tell"
     for effort in efforts(evidence):
         try:
+            require_time()
             last = measure(effort)
             verdict = grade(criterion, last, tol)
         except OverflowError:  # floats cannot enclose it

@@ -6,7 +6,14 @@ from fractions import Fraction
 import numpy as np
 
 from svmref.arithmetic.interval import point
-from svmref.arithmetic.rationals import Extended, exact_sum, nearest_float, rational
+from svmref.arithmetic.rationals import (
+    Array,
+    Extended,
+    exact_sum,
+    float_array,
+    nearest_float,
+    rational,
+)
 from svmref.judge.allowance import SMALLEST_NORMAL
 from svmref.judge.multipliers import Multipliers, drift_of_sums
 from svmref.judge.verdict import Measurement, Verdict, verdict_on
@@ -18,28 +25,32 @@ def infeasibilities(
     """A fail for each constraint that α breaks by more than rounding, and by more than tol.
 
     tol is relative to the largest α for the box and to Σα for a sum, or else to `least_size`.
-    It excuses no error in a sum that could move a score by more than tol, whichever row has it.
+    It excuses no error that could move a score by more than tol.
     """
     sizes, least = abs(multipliers.floats), nearest_float(least_size)
-    in_box = in_sums = 0.0
+    norms, longest = (
+        float_array(multipliers.norms.hi)[multipliers.program.rows],
+        multipliers.longest,
+    )
+    in_box, in_sums = np.zeros(len(sizes)), 0.0
     if tol:
         with np.errstate(all="ignore"):
-            in_box = float(tol) * max(sizes.max(), least)
-            in_sums = float(tol) * min(max(sizes.sum(), least), 1 / multipliers.longest**2)
+            in_box = float(tol) * np.fmin(max(sizes.max(), least), 1 / (norms * longest))
+            in_sums = float(tol) * min(max(sizes.sum(), least), 1 / longest**2)
     yield from _outside_the_box(multipliers, in_box)
     yield from _unbalanced(multipliers, in_sums)
 
 
-def _outside_the_box(multipliers: Multipliers, slack: float) -> Iterator[Verdict]:
+def _outside_the_box(multipliers: Multipliers, slack: Array) -> Iterator[Verdict]:
     program, alpha = multipliers.program, multipliers.floats
-    at_zero = max(slack, multipliers.residue_at_zero)
+    at_zero = np.maximum(slack, multipliers.residue_at_zero)
     at_cap = np.maximum(slack, multipliers.residue_at_cap)
     negative, above = -alpha > at_zero, -multipliers.room > at_cap
     if not (negative | above).any():
         return
     term = int(np.argmax(np.where(negative, -alpha, np.where(above, -multipliers.room, 0))))
     if negative[term]:
-        kind, where, bound, allowed = "negative", "negative", 0, at_zero
+        kind, where, bound, allowed = "negative", "negative", 0, at_zero[term]
     else:
         bound, allowed = program.caps[term], at_cap[term]
         kind, where = "above cap", f"above C = {nearest_float(bound):.10g}"

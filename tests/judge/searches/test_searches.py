@@ -1,0 +1,27 @@
+"""A quick run of the two searches for wrong verdicts, and a check that they can find one."""
+
+import math
+from fractions import Fraction as F
+
+import pytest
+
+from svmref import Problem
+from tests.judge.searches import definitions, searches
+from tests.judge.searches.definitions import exact
+
+
+@pytest.mark.parametrize(("name", "problems"), [("witness", 100), ("optimum", 50)])
+def test_no_verdict_is_wrong_and_most_are_decided(name, problems):
+    tally = searches.run(searches.SEARCHES[name], range(problems))
+    assert tally.findings == []
+    ordinary = {key: n for key, n in tally.counts.items() if key[0].startswith("ordinary")}
+    assert sum(n for (_, status), n in ordinary.items() if status == "pass") > problems / 3
+    assert sum(n for (_, status), n in ordinary.items() if status == "inconclusive") <= 3
+
+
+def test_the_definitions_refuse_a_point_that_is_only_nearly_feasible():
+    M = 2**40
+    problem = Problem([[M, 0], [M + 1, 1]], [-1, 1], C=1000)
+    assert definitions.violation(problem, exact([100 + 198 / M, 100]), F(98 * M - 1), 0) == math.inf
+    assert definitions.violation(problem, exact([1, 1]), F(-M - 1), 0) == 0
+    assert definitions.violation(problem, exact([1, 1]), F(-M), 0) == 1

@@ -1,0 +1,89 @@
+"""The allowance covers what float32 really does, and leaves real faults in sight."""
+
+import math
+from functools import cache
+
+import numpy as np
+import pytest
+from sklearn.svm import SVC
+
+from svmref import Candidate, InputError, Problem, check
+from svmref.judge.allowance import allowance_of
+from svmref.kernels import Gaussian, Linear, Polynomial
+from tests.oracle.samples import PAIR, line, outcome
+
+RNG = np.random.default_rng(0)
+X = RNG.normal(size=(3200, 3))  # so many rows that no time goes into causes
+Y = np.where(X[:, 0] + RNG.normal(size=len(X)) > 0, 1, -1)
+NOISY = Problem(X, Y, kernel=Gaussian(0.25), C=10)
+
+
+@cache
+def fit(tol):
+    fitted, c = SVC(gamma=0.25, C=10, tol=tol).fit(X, Y), np.zeros(len(X), dtype=np.float32)
+    c[fitted.support_] = fitted.dual_coef_[0]
+    return c, fitted.intercept_[0]
+
+
+def summed_in_float32(K, c):
+    """By BLAS, and one term after the other with either class first."""
+    terms = K.astype(np.float32) * c
+    orders = (np.argsort(c > 0, kind="stable"), np.argsort(c < 0, kind="stable"))
+    return [K.astype(np.float32) @ c, *(np.cumsum(terms[:, o], axis=1)[:, -1] for o in orders)]
+
+
+@pytest.mark.parametrize("kernel", [Gaussian(0.25), Linear(), Polynomial(3, 0.25, 1)])
+def test_the_allowance_is_a_small_multiple_of_the_real_error(kernel):
+    (c, b), Z = fit(1e-3), X[:100]
+    rounded = kernel.gram(Z.astype(np.float32), X.astype(np.float32))
+    worst = max(abs(s - kernel.gram(Z, X) @ c).max() for s in summed_in_float32(rounded, c))
+    problem = NOISY.replace(kernel=kernel)
+    assert 1.5 * worst < allowance_of(problem, c, b, "float32", Z).one < 10 * worst
+    assert allowance_of(problem, c, b, "float64", Z).one < 1e-7 * worst
+
+
+def test_a_bias_from_any_float32_sum_passes():
+    c, _ = fit(1e-3)
+    free = (c != 0) & (abs(c) < 10)
+    for scores in summed_in_float32(NOISY.kernel.gram(X[free], X), c):
+        assert (
+            outcome(NOISY, precision="float32", dual_coef=c, b=np.mean(Y[free] - scores)) == "pass"
+        )
+
+
+@pytest.mark.parametrize(("tol", "error"), [(1e-3, 0.1), (1e-3, -0.1), (0.5, 0)])
+def test_a_wrong_bias_and_an_early_stop_fail_in_float32(tol, error):
+    c, b = fit(tol)
+    assert outcome(NOISY, precision="float32", dual_coef=c, b=b + error) == "margin"
+
+
+def test_a_bias_error_that_one_row_could_owe_to_rounding_fails_by_its_mean():
+    c, b = fit(1e-3)
+    A = check(NOISY, Candidate(dual_coef=c, b=b + 1), precision="float32").allowance
+    verdict = check(NOISY, Candidate(dual_coef=c, b=b + 0.8 * A), precision="float32")
+    assert (verdict.status, "on average" in verdict.detail) == ("fail", True)
+    stated = check(NOISY, Candidate(dual_coef=c, b=b + 0.8 * A), precision="float32", allowance=A)
+    assert stated.status == "inconclusive"
+
+
+def test_points_that_the_precision_cannot_tell_apart_leave_the_verdict_open():
+    problem = line([2**24 + 0.25, 2**24 + 0.75], [1, -1], kernel=Gaussian(4), C=10)
+    assert outcome(problem, precision="float32", alpha=[10, 10], b=0) == "inconclusive"
+    assert outcome(problem, alpha=[10, 10], b=0) == "margin"
+
+
+def test_the_allowance_is_infinite_where_the_precision_overflows():
+    assert allowance_of(line([1e30], [1]), np.ones(1), 0, "float32").one == math.inf
+    assert allowance_of(line([1e30], [1]), np.ones(1), 0, "float64").one < math.inf
+
+
+@pytest.mark.parametrize("allowance", [-1, math.nan, math.inf, "1", True])
+def test_a_stated_allowance_is_a_number_of_at_least_zero(allowance):
+    with pytest.raises(InputError, match="allowance"):
+        check(PAIR, Candidate(alpha=[2, 2], b=-1), allowance=allowance)
+
+
+def test_a_verdict_is_inconclusive_once_the_time_is_up():
+    problem = Problem(X[:400], Y[:400], kernel=Gaussian(1))
+    verdict = check(problem, Candidate(decision=lambda Z: Z[:, 0]), time_limit=1e-9)
+    assert (verdict.status, "time limit" in verdict.detail) == ("inconclusive", True)
