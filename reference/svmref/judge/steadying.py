@@ -52,4 +52,5 @@ def _least_steps(hessian: Array, pull: Array, signs: Array, missing: Array) -> A
     wanted = np.append(-pull / size, missing)
     if not (np.isfinite(system).all() and np.isfinite(wanted).all()):
         return np.zeros(len(pull))
-    return np.nan_to_num(np.linalg.lstsq(system, wanted)[0][: len(pull)])
+    solution: Array = np.linalg.lstsq(system, wanted)[0]
+    return np.nan_to_num(solution[: len(pull)])
