@@ -233,3 +233,64 @@ def test_vectors_saved_through_float32_and_a_coef_block(svmref, w, expected):
     vectors = f"{alpha} 1:1.7 2:0.33333299\n{-alpha} 2:0.33333299\n"
     Path("model").write_text(f"{header}coef \n{w} 0 \nSV \n{vectors}")
     assert status(svmref, "--precision float32") == expected
+
+
+def repeated_rows():
+    """Some rows stand twice, with different targets."""
+    X, labels = blobs(3, n=24)
+    return np.vstack([X, X[:6]]), np.append(labels, (labels[:6] + 1) % 3)
+
+
+@pytest.mark.parametrize(
+    ("trainer", "options", "other"),
+    [
+        ("svm-train -s 1 -n 0.4", "--nu 0.4", "--nu 0.5"),
+        ("svm-train -s 2 -n 0.3", "--nu 0.3", ""),
+        ("svm-train -s 3 -c 0.7 -p 0.2", "-C 0.7 --epsilon 0.2", "-C 0.7"),
+        ("svm-train -s 3 -t 0", "", "-C 2"),
+        ("svm-train -s 4 -c 0.7 -n 0.3 -b 1", "-C 0.7 --nu 0.3", "-C 0.7"),
+        ("liblinear-train -s 11 -B 2 -e 1e-6", "", "--epsilon 0.5"),
+        ("liblinear-train -s 12 -p 0.3 -e 1e-6", "--epsilon 0.3", "--epsilon 1"),
+        ("liblinear-train -s 13 -B 1 -c 0.3 -e 1e-6", "-C 0.3", "-C 0.01"),
+    ],
+)
+def test_the_other_formulations_pass_only_for_their_own_options(svmref, trainer, options, other):
+    train(trainer, *repeated_rows())
+    run_tool(f"{trainer.partition('-train')[0]}-predict data model predicted")
+    assert status(svmref, f"{options} --predictions predicted") == "pass"
+    assert "taken on trust" in svmref(f"check data model {other}").out
+    np.savetxt("predicted", -np.loadtxt("predicted"))
+    assert status(svmref, f"{options} --predictions predicted") == "fail"
+
+
+@pytest.mark.parametrize("kind", [1, 2, 3, 4])
+def test_the_other_formulations_with_six_digits(svmref, kind):
+    train(f"svm-train -s {kind} -e 1e-5", *blobs())
+    rewrite(lambda text: shortened(text, 6, "^.*$"))
+    assert status(svmref) == "pass"
+    assert status(svmref, "--tol 1e-9") != "pass"
+
+
+@pytest.mark.parametrize(("rho", "expected"), [(6, "pass"), (3, "fail")])
+def test_liblinears_one_class_model(svmref, rho, expected):
+    """α = 1, 1, 0, 0 on x = 1, 2, 3, 4. So w = 3, and any rho from 6 to 9 is optimal."""
+    Path("data").write_text("".join(f"1 1:{x}\n" for x in (1, 2, 3, 4)))
+    header = "solver_type ONECLASS_SVM\nnr_class 2\nnr_feature 1\nbias -1\n"
+    Path("model").write_text(f"{header}rho {rho}\nw\n3\n")
+    assert status(svmref) == expected
+
+
+def test_an_option_of_another_formulation_gets_a_warning(svmref):
+    train("svm-train -s 2", *blobs())
+    outcome = svmref("check data model -C 3 --epsilon 1 --bias none")
+    assert outcome.code == 0
+    assert all(f"{name} has no effect" in outcome.err for name in ("-C", "--epsilon", "--bias"))
+
+
+def test_allowance_and_time_limit(svmref):
+    train("svm-train -e 0.3", *blobs())
+    assert status(svmref) == "fail"
+    assert status(svmref, "--allowance 1") == "inconclusive"
+    assert status(svmref, "--time-limit 60") == "fail"
+    assert status(svmref, "--time-limit 1e-9") == "inconclusive"
+    assert svmref("check data model --time-limit -1").code == 2

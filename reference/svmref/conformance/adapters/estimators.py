@@ -204,8 +204,8 @@ class _Driver:
         return Predictor(**vars(candidate), labels=labels, reloaded=reloaded)
 
     def _for_promise(self, parameters: Mapping[str, Any]) -> Any:
-        call = Call(dict(parameters), solver_options(self.family, self.tol), None)
-        options = self._options(call)
+        wanted = solver_options(self.family, self.tol) | {"random_state": 0}
+        options = self._options(Call(dict(parameters), wanted, None))
         return self._built(options | {k: v for k, v in parameters.items() if k in options})
 
     def _options(self, call: Call) -> dict[str, Any]:

@@ -13,6 +13,7 @@ from svmref.conformance.cases import (
     numerics,
     parameters,
     perceptron_part,
+    predictions,
     relations,
     sizes,
 )
@@ -52,6 +53,7 @@ _FAMILIES = (
     kernel_part.closure,
     perceptron_part.traces,
     perceptron_part.theorems,
+    predictions.offered,
     estimator_part.estimators,
 )
 

@@ -18,7 +18,12 @@ _CENTRES = np.array([(5, 0, 1), (0, 5, 2), (-1, -1, 6), (5, 6, 6)])
 _GAUSSIAN = {"kernel": "rbf", "gamma": 0.04}
 _FAMILIES: dict[str, tuple[str, dict[str, Any]]] = {
     "svc": ("SVC", {"C": 0.7, **_GAUSSIAN}),
+    "nu-svc": ("NuSVC", {"nu": 0.3, **_GAUSSIAN}),
     "linear-svc": ("LinearSVC", {"C": 0.03, "loss": "hinge"}),
+    "svr": ("SVR", {"C": 0.7, "epsilon": 0.3, **_GAUSSIAN}),
+    "nu-svr": ("NuSVR", {"C": 0.7, "nu": 0.3, **_GAUSSIAN}),
+    "linear-svr": ("LinearSVR", {"C": 0.03, "epsilon": 0.3, "loss": "epsilon_insensitive"}),
+    "one-class": ("OneClassSVM", {"nu": 0.3, **_GAUSSIAN}),
 }
 _FOR_ALL = {
     "model": "parameters that pose another problem; predictions that do not follow from the model",
@@ -107,8 +112,8 @@ def _classes(two: EstimatorTask) -> Iterator[tuple[str, str, EstimatorTask]]:
     ties = replace(_with(four, "definitions", kernel="linear", break_ties=True), Z=_around())
     yield "break-ties", "tied votes that do not go to the highest score", ties
     hunts = "probabilities that do not sum to 1, are in the wrong order, or depend on the batch"
-    for name, task in (("probabilities", two), ("three-classes-probabilities", three)):
-        yield name, hunts, _with(task, "probabilities", probability=True)
+    for name, count in (("probabilities", 2), ("three-classes-probabilities", 3)):
+        yield name, hunts, _with(_well_apart(two, count), "probabilities", probability=True)
 
 
 def _class_weights(
@@ -144,6 +149,13 @@ def _task(family: str, parameters: Any, classes: int = 2) -> EstimatorTask:
     if family.endswith("SVR"):
         y = X[:, 0] - X[:, 2] // 2 + bell("estimator/y", 1, _ROWS)
     return EstimatorTask(family, "model", dict(parameters), X, y, Z)
+
+
+def _well_apart(task: EstimatorTask, classes: int) -> EstimatorTask:
+    """Tight clouds of 20 rows, which cross-validated calibration gets right on any split."""
+    labels = shuffled("estimator/apart", 20 * classes) % classes
+    X = _CENTRES[labels] + uniform("estimator/apart/X", -1, 1, len(labels), 3)
+    return replace(task, X=X.astype(float), y=labels)
 
 
 def _with_zeros(name: str, table: Array) -> Array:
