@@ -95,4 +95,4 @@ class TrainedModel:
 def inconclusive(verdict: Verdict, condition: str, why: str) -> Verdict:
     """A fail that need not be the solver's, with the reason."""
     changes: dict[str, Any] = {"condition": condition, "detail": f"{verdict.detail}, but {why}"}
-    return replace(verdict, **changes, status="inconclusive", cause=None, allowance=None)
+    return replace(verdict, **changes, status="inconclusive", cause=None, allowance=None, kind="")

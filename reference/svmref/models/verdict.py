@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 
 from svmref.judge.verdict import Verdict
+from svmref.judge.wide_tolerance import WIDE_TOLERANCE
 
 _SEVERITY = {"fail": 0, "inconclusive": 1, "pass": 2}
 _MAX_SHOWN = 20
@@ -36,10 +37,15 @@ class ModelVerdict(Verdict):
 
 
 def _briefly(verdict: Verdict) -> str:
-    if not verdict or verdict.measured is None:
+    if not verdict or verdict.measured is None or verdict.kind == WIDE_TOLERANCE:
         return str(verdict)
     figures = f"measured {verdict.measured:.3g}, allowed {verdict.allowed:.3g}"
     return f"pass ({verdict.criterion}): {figures}"
+
+
+def _weakness(passed: Verdict) -> tuple[bool, float]:
+    """A pass that w = 0 would get too says least."""
+    return passed.kind == WIDE_TOLERANCE, passed.measured or 0
 
 
 def combined(machines: Mapping[str, Verdict], voting: Verdict | None) -> ModelVerdict:
@@ -47,6 +53,6 @@ def combined(machines: Mapping[str, Verdict], voting: Verdict | None) -> ModelVe
     parts = [*machines.values(), *([] if voting is None else [voting])]
     worst = min(parts, key=lambda verdict: _SEVERITY[verdict.status])
     if worst:
-        worst = max(machines.values(), key=lambda verdict: verdict.measured or 0)
+        worst = max(machines.values(), key=_weakness)
     shared = {field.name: getattr(worst, field.name) for field in fields(Verdict)}
     return ModelVerdict(**shared, machines=dict(machines), voting=voting)

@@ -11,7 +11,7 @@ from svmref.conformance.adapters import command_adapter, libsvm_adapter, sklearn
 from svmref.conformance.cases import fixed_cases
 from tests.conformance.support import tool
 
-CASES = ["svm/labels/linear", "svm/reloaded/linear"]
+CASES = ["svm/predictions/labels-linear", "svm/predictions/reloaded-linear"]
 PROGRAM = """
 import json, sys
 request, sign = json.loads(sys.stdin.read()), float(sys.argv[1])

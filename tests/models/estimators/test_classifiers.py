@@ -243,6 +243,24 @@ def test_a_look_alike_without_scores_of_pairs_is_held_to_its_coefficients(sign, 
     assert check_estimator(model, X, y).status == status
 
 
+@pytest.mark.parametrize("classes", [3, 4])
+@pytest.mark.parametrize(("shape", "stated"), [("ovo", {}), ("ovr", {}), ("ovr", {"shape": "ovr"})])
+def test_a_look_alike_whose_shape_of_scores_cannot_be_set(shape, stated, classes):
+    X, y = blobs(classes)
+    svc = SVC(kernel="linear", C=10, decision_function_shape=shape).fit(X, y)
+    names = ("classes_", "support_", "n_support_", "dual_coef_", "intercept_", "predict")
+    model = look_alike(**{name: getattr(svc, name) for name in (*names, "decision_function")})
+    vars(model).update({f"decision_function_{key}": value for key, value in stated.items()})
+    assert check_estimator(model, X, y)
+
+
+def test_a_tolerance_too_wide_for_one_machine_is_reported():
+    X, y = blobs(3)
+    verdict = check_estimator(SVC(C=1e-5).fit(X, y), X, y)
+    assert (verdict.status, verdict.kind) == ("pass", "wide tolerance")
+    assert "w = 0" in str(verdict)
+
+
 def test_balanced_weights_are_not_taken_on_trust():
     class Inverted(SVC):
         def _validate_targets(self, y):

@@ -247,7 +247,7 @@ class _Driver:
 
 
 def _reloaded_scores(fitted: Any, Z: Any) -> Any:
-    scores = scorer(pickle.loads(cloudpickle.dumps(fitted)))
+    scores = scorer(pickle.loads(cloudpickle.dumps(fitted)), Z)
     assert scores is not None
     return scores(Z)
 

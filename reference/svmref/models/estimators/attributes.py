@@ -12,7 +12,7 @@ from svmref.errors import InputError
 from svmref.judge.answer import Broken
 from svmref.kernels import Linear
 from svmref.models.answers import row_form
-from svmref.models.estimators.calls import scorer
+from svmref.models.estimators.calls import Scorer, scorer
 from svmref.models.tables import as_table
 from svmref.problems.candidate import Candidate
 from svmref.problems.formulation import Formulation
@@ -77,9 +77,9 @@ def whole_support(estimator: Any) -> Support:
     return support_of(estimator, np.arange(len(coefficients)), coefficients)
 
 
-def score_column(estimator: Any, machine: int) -> Callable[[Any], Array] | None:
-    """One machine's scores, as the estimator computes them, if it does."""
-    if (scores := scorer(estimator)) is None:
+def score_column(scores: Scorer | None, machine: int) -> Scorer | None:
+    """One machine's part of the estimator's own scores, if it has any."""
+    if scores is None:
         return None
 
     def column(Z: Any) -> Array:
@@ -99,7 +99,8 @@ def linear_form(estimator: Any, problem: Formulation) -> Array | None:
 
 def candidate_from_estimator(estimator: Any, problem: Formulation) -> Candidate:
     """The answer of an estimator with one machine, which was fitted on the problem's data."""
-    forms = {"b": getattr(estimator, "intercept_", None), "decision": score_column(estimator, 0)}
+    decision = score_column(scorer(estimator, problem.X), 0)
+    forms = {"b": getattr(estimator, "intercept_", None), "decision": decision}
     if not hasattr(estimator, "dual_coef_"):
         return Candidate(w=linear_form(estimator, problem), **forms)
     try:

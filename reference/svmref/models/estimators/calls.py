@@ -3,12 +3,14 @@
 import copy
 import warnings
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from svmref.arithmetic.rationals import Array
 from svmref.models.tables import as_table
+
+Scorer: TypeAlias = Callable[[Any], Array]
 
 
 def asked(method: Callable[[Any], Any], Z: Any) -> Array:
@@ -26,13 +28,16 @@ def in_doubles(Z: Any) -> Any:
     return rows
 
 
-def scorer(estimator: Any) -> Callable[[Any], Array] | None:
-    """What gives each machine's own score f: a regressor's `predict`, or `decision_function`."""
-    is_regressor = not any(hasattr(estimator, key) for key in ("classes_", "decision_function"))
+def scorer(estimator: Any, X: Any) -> Scorer | None:
+    """What gives each machine's own score f: a regressor's `predict`, or `decision_function`.
+
+    X holds rows that it can score.
+    """
+    is_regressor = not any(hasattr(estimator, key) for key in ("classes_", "offset_"))
     if is_regressor and getattr(estimator, "C", None):
         method = getattr(estimator, "predict", None)
     elif len(getattr(estimator, "classes_", ())) > 2 and hasattr(estimator, "dual_coef_"):
-        method = getattr(_pairwise_view(estimator), "decision_function", None)
+        method = _scores_of_pairs(estimator, X)
     else:
         method = getattr(estimator, "decision_function", None)
     return None if method is None else lambda Z: asked(method, Z)
@@ -48,12 +53,14 @@ def on_a_copy(estimator: Any, work: Callable[[Any], Any]) -> Any:
         return None
 
 
-def _pairwise_view(estimator: Any) -> Any:
-    """A copy whose decision_function gives each pair's score, if setting the shape reaches it."""
-    if getattr(estimator, "decision_function_shape", None) == "ovo":
-        return estimator
+def _scores_of_pairs(estimator: Any, X: Any) -> Scorer | None:
+    """The decision_function of a copy whose shape is "ovo", if setting that has any effect."""
+    own: Scorer | None = getattr(estimator, "decision_function", None)
+    if own is None or getattr(estimator, "decision_function_shape", None) == "ovo":
+        return own
     if "decision_function_shape" not in getattr(estimator, "__dict__", ()):
         return None
-    view = copy.copy(estimator)
+    view, first = copy.copy(estimator), as_table(X)[:1]
     view.decision_function_shape = "ovo"
-    return view
+    of_pairs: Scorer = view.decision_function
+    return None if np.array_equal(asked(of_pairs, first), asked(own, first)) else of_pairs

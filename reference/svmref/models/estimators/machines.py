@@ -35,6 +35,7 @@ from svmref.models.training import (
     pose,
     splits_of,
 )
+from svmref.models.voting import possible_winners
 from svmref.problems.formulation import Formulation
 
 TWO_CLASSES = [Contest(1, 0)]
@@ -53,7 +54,7 @@ def bare_model(
         )
     else:
         machines = _linear_machines(estimator, parameters, data)
-    return TrainedModel(machines, data.classes, _outputs(estimator, data, len(machines)))
+    return TrainedModel(machines, data.classes, _outputs(estimator, data, machines))
 
 
 def _kernel_machines(
@@ -64,10 +65,10 @@ def _kernel_machines(
         contests, supports = _pairs(estimator, data)
     else:
         contests, supports = TWO_CLASSES, [whole_support(estimator)]
-    intercepts = _intercepts(estimator, len(contests))
+    intercepts, own = _intercepts(estimator, len(contests)), scorer(estimator, data.X)
 
     def answer(number: int, split: Split, support: Support, problem: Formulation) -> Answer:
-        b, decision = intercepts[number], score_column(estimator, number)
+        b, decision = intercepts[number], score_column(own, number)
         if decision is not None and parameters.kernel == Precomputed():
             decision = partial(_among_all_rows, decision, split.rows, len(data.y))
         w = linear_form(estimator, problem) if len(data.classes) <= 2 else None
@@ -96,10 +97,10 @@ def _linear_machines(estimator: Any, parameters: Parameters, data: TrainingData)
     weights = np.atleast_2d(attribute(estimator, "coef_"))
     if weights.shape != (len(contests), data.X.shape[1]):
         raise InputError(f"coef_ has shape {weights.shape}; pass the data on which it was fitted")
-    intercepts = _intercepts(estimator, len(contests))
+    intercepts, own = _intercepts(estimator, len(contests)), scorer(estimator, data.X)
 
     def answer(number: int, split: Split, _: Formulation) -> Answer:
-        w, b, decision = weights[number], intercepts[number], score_column(estimator, number)
+        w, b, decision = weights[number], intercepts[number], score_column(own, number)
         candidate = answers.linear_candidate(parameters, w, b, decision)
         return Answer(
             candidate=candidate,
@@ -169,28 +170,41 @@ def _scores_by_support(
     return answers.kernel_scores(kernel, data.X, support.rows, support.coefficients, float(b))
 
 
-def _outputs(estimator: Any, data: TrainingData, machines: int) -> Outputs | None:
+def _outputs(estimator: Any, data: TrainingData, machines: list[Machine]) -> Outputs | None:
     """None in regression too, where `predict` is the machine's own score and is judged with it."""
     if not data.classes or not has(estimator, "predict"):
         return None
-    own = scorer(estimator)
-    scores = None if own is None else score_table(own(data.X), len(data.y), machines)
-    scores_classes = (
-        len(data.classes) > 2
-        and has(estimator, "decision_function")
-        and getattr(estimator, "decision_function_shape", "ovr") == "ovr"
-        and machines >= len(data.classes)
-    )
+    own, predicted = scorer(estimator, data.X), asked(estimator.predict, data.X).ravel()
 
     def class_scores(rows: Array) -> Array:
         scores = asked(estimator.decision_function, data.X[rows])
         return score_table(scores, len(rows), len(data.classes))
 
     return Outputs(
-        predicted=asked(estimator.predict, data.X).ravel(),
-        scores=scores,
-        class_scores=class_scores if scores_classes else None,
+        predicted=predicted,
+        scores=None if own is None else score_table(own(data.X), len(data.y), len(machines)),
+        class_scores=class_scores if _scores_classes(estimator, data, machines, predicted) else None,
     )
+
+
+def _scores_classes(
+    estimator: Any, data: TrainingData, machines: list[Machine], predicted: Array
+) -> bool:
+    """Whether decision_function has a column for each class, and not for each pair.
+
+    A look-alike that does not say scores pairs, if its scores elect its predictions as such.
+    """
+    count = len(data.classes)
+    if count < 3 or len(machines) < count or not has(estimator, "decision_function"):
+        return False
+    if has(estimator, "decision_function_shape") or not is_like_libsvm(estimator):
+        return bool(getattr(estimator, "decision_function_shape", "ovr") == "ovr")
+    scores = asked(estimator.decision_function, data.X)
+    if count > 3 or scores.shape != (len(data.y), count):
+        return scores.shape != (len(data.y), len(machines))
+    winners = possible_winners([each.split.contest for each in machines], scores, scores, count)
+    is_predicted = predicted[:, None] == attribute(estimator, "classes_")
+    return not (winners & is_predicted).any(axis=1).all()
 
 
 def score_table(scores: Any, rows: int, columns: int) -> Array:

@@ -129,7 +129,7 @@ class Bench:
 
     def clearance(self, fitted: Any) -> Array:
         """How far the machines' scores of each row of Z are from 0, and from each other's."""
-        own = scorer(fitted)
+        own = scorer(fitted, self.Z)
         if own is None or self.task.family.endswith("SVR"):
             return np.full(len(self.Z), np.inf)
         scores = np.sort(own(self.Z).reshape(len(self.Z), -1), axis=1)
