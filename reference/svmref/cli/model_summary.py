@@ -46,7 +46,9 @@ def hints(
         notes = [_taken_on_trust(model, options), *_evidence(model, len(dataset.labels), options)]
         found.append(("note", "\n".join(notes)))
     if model.kind == "nu_classification" and verdict.status == "fail":
-        found.append(("note", "svm-train divides by the margin r, even where ν is so small that r = 0"))
+        found.append(
+            ("note", "svm-train divides by the margin r, even where ν is so small that r = 0")
+        )
     if len(model.labels) > 2 and verdict.voting is None:
         found.append(
             ("voting", "not examined; pass the model's labels for DATA with --predictions")
@@ -84,7 +86,10 @@ def verdict_json(verdict: ModelVerdict, dataset: Dataset) -> dict[str, Any]:
 
 def _part_json(verdict: Verdict, dataset: Dataset) -> dict[str, Any]:
     return {
-        **{key: getattr(verdict, key) for key in ("status", "criterion", "condition", "kind", "row")},
+        **{
+            key: getattr(verdict, key)
+            for key in ("status", "criterion", "condition", "kind", "row")
+        },
         "line": None if verdict.row is None else int(dataset.lines[verdict.row]),
         "measured": finite_or_none(verdict.measured),
         "allowed": finite_or_none(verdict.allowed),

@@ -52,4 +52,6 @@ def _both(name: str, problem: Any, Z: Any) -> Cases:
 def _cases(name: str, problem: Any, Z: Any, *offers: Offer) -> Cases:
     for offer in offers:
         judge = partial(judge_offer, offer, problem, Z)
-        yield replace(make_case(f"predictions/{offer}-{name}", _HUNTS[offer], problem, judge, offer), since=2)
+        yield replace(
+            make_case(f"predictions/{offer}-{name}", _HUNTS[offer], problem, judge, offer), since=2
+        )

@@ -1,6 +1,5 @@
 """The fitted attributes of an estimator, as the candidate of each machine."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 

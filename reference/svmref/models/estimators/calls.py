@@ -3,6 +3,7 @@
 import copy
 import warnings
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -63,4 +64,7 @@ def _scores_of_pairs(estimator: Any, X: Any) -> Scorer | None:
     view, first = copy.copy(estimator), as_table(X)[:1]
     view.decision_function_shape = "ovo"
     of_pairs: Scorer = view.decision_function
-    return None if np.array_equal(asked(of_pairs, first), asked(own, first)) else of_pairs
+    with suppress(IndexError):  # scikit-learn's own, where a class has no weight
+        if np.array_equal(asked(of_pairs, first), asked(own, first)):
+            return None
+    return of_pairs

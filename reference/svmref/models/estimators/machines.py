@@ -183,7 +183,9 @@ def _outputs(estimator: Any, data: TrainingData, machines: list[Machine]) -> Out
     return Outputs(
         predicted=predicted,
         scores=None if own is None else score_table(own(data.X), len(data.y), len(machines)),
-        class_scores=class_scores if _scores_classes(estimator, data, machines, predicted) else None,
+        class_scores=class_scores
+        if _scores_classes(estimator, data, machines, predicted)
+        else None,
     )
 
 
