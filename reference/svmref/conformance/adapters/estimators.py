@@ -38,7 +38,7 @@ from svmref.errors import InputError, NotConverged, Unsupported
 from svmref.kernels import Kernel
 from svmref.models.answers import coefficient_scale
 from svmref.models.estimators.attributes import attribute, candidate_from_estimator
-from svmref.models.estimators.calls import asked, scorer
+from svmref.models.estimators.calls import asked
 from svmref.problems.candidate import Candidate
 from svmref.problems.formulation import Formulation
 
@@ -200,7 +200,9 @@ class _Driver:
         except InputError as error:
             raise Garbage(f"the fitted {self.name} makes no model: {error}") from None
         labels = partial(asked, fitted.predict) if hasattr(fitted, "predict") else None
-        reloaded = None if candidate.decision is None else partial(_reloaded_scores, fitted)
+        reloaded = (
+            None if candidate.decision is None else partial(_reloaded_scores, fitted, problem)
+        )
         return Predictor(**vars(candidate), labels=labels, reloaded=reloaded)
 
     def _for_promise(self, parameters: Mapping[str, Any]) -> Any:
@@ -246,10 +248,10 @@ class _Driver:
         return model
 
 
-def _reloaded_scores(fitted: Any, Z: Any) -> Any:
-    scores = scorer(pickle.loads(cloudpickle.dumps(fitted)), Z)
-    assert scores is not None
-    return scores(Z)
+def _reloaded_scores(fitted: Any, problem: Formulation, Z: Any) -> Any:
+    decision = candidate_from_estimator(pickle.loads(cloudpickle.dumps(fitted)), problem).decision
+    assert decision is not None
+    return decision(Z)
 
 
 def _pairwise_recipe(task: KernelTask) -> str:

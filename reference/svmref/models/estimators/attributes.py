@@ -15,6 +15,8 @@ from svmref.models.estimators.calls import Scorer, scorer
 from svmref.models.tables import as_table
 from svmref.problems.candidate import Candidate
 from svmref.problems.formulation import Formulation
+from svmref.problems.nu_regression import NuRegression
+from svmref.problems.regression import Regression
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,7 +100,8 @@ def linear_form(estimator: Any, problem: Formulation) -> Array | None:
 
 def candidate_from_estimator(estimator: Any, problem: Formulation) -> Candidate:
     """The answer of an estimator with one machine, which was fitted on the problem's data."""
-    decision = score_column(scorer(estimator, problem.X), 0)
+    is_regressor = isinstance(problem, Regression | NuRegression)
+    decision = score_column(scorer(estimator, problem.X, is_regressor=is_regressor), 0)
     forms = {"b": getattr(estimator, "intercept_", None), "decision": decision}
     if not hasattr(estimator, "dual_coef_"):
         return Candidate(w=linear_form(estimator, problem), **forms)

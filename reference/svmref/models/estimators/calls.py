@@ -29,13 +29,12 @@ def in_doubles(Z: Any) -> Any:
     return rows
 
 
-def scorer(estimator: Any, X: Any) -> Scorer | None:
+def scorer(estimator: Any, X: Any, *, is_regressor: bool = False) -> Scorer | None:
     """What gives each machine's own score f: a regressor's `predict`, or `decision_function`.
 
     X holds rows that it can score.
     """
-    is_regressor = not any(hasattr(estimator, key) for key in ("classes_", "offset_"))
-    if is_regressor and getattr(estimator, "C", None):
+    if is_regressor:
         method = getattr(estimator, "predict", None)
     elif len(getattr(estimator, "classes_", ())) > 2 and hasattr(estimator, "dual_coef_"):
         method = _scores_of_pairs(estimator, X)

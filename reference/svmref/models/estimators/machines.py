@@ -65,7 +65,8 @@ def _kernel_machines(
         contests, supports = _pairs(estimator, data)
     else:
         contests, supports = TWO_CLASSES, [whole_support(estimator)]
-    intercepts, own = _intercepts(estimator, len(contests)), scorer(estimator, data.X)
+    intercepts = _intercepts(estimator, len(contests))
+    own = scorer(estimator, data.X, is_regressor=not data.classes)
 
     def answer(number: int, split: Split, support: Support, problem: Formulation) -> Answer:
         b, decision = intercepts[number], score_column(own, number)
@@ -97,7 +98,8 @@ def _linear_machines(estimator: Any, parameters: Parameters, data: TrainingData)
     weights = np.atleast_2d(attribute(estimator, "coef_"))
     if weights.shape != (len(contests), data.X.shape[1]):
         raise InputError(f"coef_ has shape {weights.shape}; pass the data on which it was fitted")
-    intercepts, own = _intercepts(estimator, len(contests)), scorer(estimator, data.X)
+    intercepts = _intercepts(estimator, len(contests))
+    own = scorer(estimator, data.X, is_regressor=not data.classes)
 
     def answer(number: int, split: Split, _: Formulation) -> Answer:
         w, b, decision = weights[number], intercepts[number], score_column(own, number)
