@@ -17,7 +17,8 @@ from svmref import (
     check,
     solve,
 )
-from svmref.kernels import Gaussian, Precomputed
+from svmref.kernels import Gaussian, Linear, Precomputed
+from tests.judge.searches.definitions import exact
 from tests.oracle.samples import CRITERIA, outcome
 
 RNG = np.random.default_rng(0)
@@ -157,3 +158,30 @@ def test_regression_is_not_stretched():
 def test_bad_input(forms, cause):
     with pytest.raises(InputError, match=cause):
         outcome(PROBLEMS[0], **forms)
+
+
+def objective_by_definition(problem, w, b):
+    """The tube's width and the margin are the best of all that can be best."""
+    f, C, half_norm = exact(X).reshape(X.shape) @ w + b, exact(problem.costs), w @ w / 2
+    if isinstance(problem, Regression):
+        slack = np.maximum(abs(exact(T) - f) - F(problem.epsilon), 0)
+        power = 2 if "squared" in problem.loss else 1
+        return half_norm + (problem.bias == "penalized") * b**2 / 2 + C @ slack**power
+    total = F(problem.nu) * C.sum()
+    if isinstance(problem, OneClass):
+        return half_norm + total * b + C @ np.maximum(-f, 0)
+    if isinstance(problem, NuRegression):
+        errors = abs(exact(T) - f)
+        return half_norm + min(total * e + C @ np.maximum(errors - e, 0) for e in [0, *errors])
+    slope = C @ np.maximum(1 - Y.astype(object) * f, 0) - total
+    r = max(-slope / (2 * half_norm), 0)
+    return r**2 * half_norm + r * slope
+
+
+@pytest.mark.parametrize("problem", [p for p in PROBLEMS if p.kernel == Linear()])
+@pytest.mark.parametrize("noise", [0.01, 0.3, 3])
+def test_the_objective_is_the_formulations_own(problem, noise):
+    optimum, rng = solve(problem), np.random.default_rng(1)
+    w, b = optimum.w + noise * rng.normal(size=2), optimum.b + noise * rng.normal()
+    objective = check(problem, Candidate(w=w, b=b), tol=100).objective
+    assert objective.lo == objective.hi == objective_by_definition(problem, exact(w), F(b))

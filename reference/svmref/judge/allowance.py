@@ -7,6 +7,7 @@ The result is a threshold, not a bound to be certified, so plain floats compute 
 
 import math
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -57,11 +58,27 @@ def allowance_of(
     parts = min(count(points), 1 + count(points) * len(w.coefficients) // _BLOCK_PAIRS)
     blocks = (take(points, rows) for rows in np.array_split(np.arange(count(points)), parts))
     with np.errstate(all="ignore"):
-        errors = [_errors(w, nearest_float(b), block, precision) for block in blocks]
+        drift = _seen_drift(problem, float_array(dual_coef), precision)
+        errors = [_errors(w, nearest_float(b), drift, block, precision) for block in blocks]
         replayed, deviation = np.concatenate(errors, axis=1)
         one = np.maximum(_WORST_OF_MANY * deviation, _OTHER_ORDER * abs(replayed)).max()
         shared = np.maximum(_ONE_ALONE * deviation.mean(), _OTHER_ORDER * abs(replayed.mean()))
     return Allowance(*(float(size) if math.isfinite(size) else math.inf for size in (one, shared)))
+
+
+def drift_of_sums(precision: str) -> Fraction:
+    """ε^(2/3): the share of Σα by which a long run of rounded steps may move a sum."""
+    return Fraction(EPSILON[precision] ** (2 / 3))
+
+
+def _seen_drift(problem: Formulation, dual_coef: Array, precision: str) -> float:
+    """How far a long run has moved the coefficients, unknown to the solver's own gradient.
+
+    Their sum shows it, if that is prescribed and is off by no more than rounding.
+    """
+    totals = problem.program.totals
+    off = abs(dual_coef.sum() - nearest_float(sum(totals))) if totals else 0
+    return float(off) if off <= float(drift_of_sums(precision)) * abs(dual_coef).sum() else 0.0
 
 
 def _in_order_of_sign(problem: Formulation, dual_coef: Array, precision: str) -> Expansion:
@@ -74,21 +91,23 @@ def _in_order_of_sign(problem: Formulation, dual_coef: Array, precision: str) ->
     return Expansion(kernel, take(problem.points, rows), dual_coef[rows])
 
 
-def _errors(w: Expansion, b: float, points: Points, precision: str) -> Array:
+def _errors(w: Expansion, b: float, drift: float, points: Points, precision: str) -> Array:
     """For each point, the replayed error of its score, and the deviation of any such error."""
     given, held = (
         FloatPairs(_as_held(points, w.kernel, each), _as_held(w.centres, w.kernel, each))
         for each in ("float64", precision)
     )
-    exact_terms = w.kernel.evaluate(given) * w.coefficients
+    values = w.kernel.evaluate(given)
     terms = w.kernel.evaluate(held).astype(precision) * w.coefficients.astype(precision)
     sums = np.cumsum(terms, axis=1)
-    replayed = (terms - exact_terms).sum(axis=1) - _lost_in_adding(terms, sums).sum(axis=1)
+    replayed = (terms - values * w.coefficients).sum(axis=1) - _lost_in_adding(terms, sums).sum(
+        axis=1
+    )
     in_additions = _ONE_ADDITION * _lengths(sums.astype(np.float64))
     in_terms = _lengths(_term_errors(w, given, precision))
     in_gradient = (abs(b) + abs(sums[:, -1] + b)) * math.sqrt(_LONG_RUN + terms.shape[1])
     deviation = EPSILON[precision] * np.hypot(np.hypot(in_additions, in_terms), in_gradient)
-    return np.stack([replayed, deviation])
+    return np.stack([replayed, np.hypot(deviation, drift * abs(values).max(axis=1) / 2)])
 
 
 def _lost_in_adding(terms: Array, sums: Array) -> Array:

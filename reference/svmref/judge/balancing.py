@@ -20,29 +20,35 @@ def balanced(
     program: Program, alpha: Array, residual: Array, tol: Fraction, precision: str
 ) -> tuple[Program, Array]:
     """A program and a feasible point of it, from an α within the box and its residuals."""
-    for members, found, total in zip(
-        program.members, program.group_sums(alpha), program.totals, strict=True
-    ):
+    sums = zip(program.members, program.group_sums(alpha), program.totals, strict=True)
+    for members, found, total in sums:
         rises = program.signs * (1 if total > found else -1) > 0
         limits = np.where(rises, program.caps, 0)
-        # An α that leaves a bound takes on a second condition, which its term may break.
-        harm = np.maximum(
-            np.where(rises, residual * (alpha == 0), -residual * (alpha == program.caps)), 0
-        )
-        order = np.lexsort((-float_array(alpha), harm))
+        order, harmless = _least_harm_first(program, alpha, residual, rises, tol)
         order = order[members[order]]
-        alpha, rest = _moved(
-            alpha, order[harm[order] <= float(tol) / 2], limits, abs(total - found)
-        )
-        if rest:
-            capped = order[(alpha == program.caps)[order]]
-            stretched, left = _moved(alpha, capped, rounded_costs(program, rises, precision), rest)
-            if left == 0:
-                costs = np.where(stretched != alpha, stretched, program.costs)
-                program, alpha = replace(program, costs=costs), stretched
-            else:
-                alpha, _ = _moved(alpha, order, limits, rest)
+        alpha, rest = _moved(alpha, order[harmless[order]], limits, abs(total - found))
+        if rest == 0:
+            continue
+        capped = order[(alpha == program.caps)[order]]
+        with_costs, left = _moved(alpha, capped, rounded_costs(program, rises, precision), rest)
+        if left == 0:
+            costs = np.where(with_costs != alpha, with_costs, program.costs)
+            program, alpha = replace(program, costs=costs), with_costs
+        else:
+            alpha, _ = _moved(alpha, order, limits, rest)
     return program, alpha
+
+
+def _least_harm_first(
+    program: Program, alpha: Array, residual: Array, rises: Array, tol: Fraction
+) -> tuple[Array, Array]:
+    """The terms in order, the larger α first among equals; and which do no harm to speak of.
+
+    An α that leaves a bound takes on a second condition, which its term may break.
+    """
+    leaves_a_bound = alpha == np.where(rises, 0, program.caps)
+    harm = np.maximum(np.where(leaves_a_bound, np.where(rises, residual, -residual), 0), 0)
+    return np.lexsort((-float_array(alpha), harm)), harm <= float(tol) / 2
 
 
 def rounded_costs(program: Program, upward: Array, precision: str) -> Array:

@@ -14,8 +14,8 @@ from svmref.arithmetic.rationals import (
     nearest_float,
     rational,
 )
-from svmref.judge.allowance import SMALLEST_NORMAL
-from svmref.judge.multipliers import Multipliers, drift_of_sums
+from svmref.judge.allowance import SMALLEST_NORMAL, drift_of_sums
+from svmref.judge.multipliers import Multipliers
 from svmref.judge.verdict import Measurement, Verdict, verdict_on
 
 

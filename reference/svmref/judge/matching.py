@@ -52,7 +52,7 @@ def alpha_by_keys(
     twins = defaultdict(list)
     for term, (row, sign) in enumerate(zip(program.rows, program.signs.tolist(), strict=True)):
         twins[keys_of_rows[row], sign].append(term)
-    near_zero = float(NEAR) * max(abs(dual_coef).max(initial=0), program.costs.max())
+    near_zero = float(NEAR) * float_array(np.append(abs(dual_coef), program.costs)).max()
     found: dict[tuple[Hashable, int], list[Any]] = defaultdict(list)
     for index in np.flatnonzero(dual_coef).tolist():
         key, value = keys_of_vectors[index], dual_coef[index]

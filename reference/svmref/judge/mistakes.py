@@ -131,7 +131,7 @@ def _other_scales(problem: Any, answer: Answer) -> Iterator[tuple[str, float]]:
     if isinstance(problem, NuClassification):
         optimum = solve(problem)
         if optimum.has_model:
-            inverse = 1 / nearest_float(problem.unit(optimum.certificate.spread))
+            inverse = nearest_float(1 / problem.unit(optimum.certificate.spread))
             cause = "the coefficients and b are not divided by the margin r"
             yield cause, inverse
             yield (

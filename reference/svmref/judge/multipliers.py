@@ -16,7 +16,7 @@ from svmref.arithmetic.rationals import (
     nearest_float,
     rational,
 )
-from svmref.judge.allowance import EPSILON, SMALLEST_NORMAL
+from svmref.judge.allowance import EPSILON, SMALLEST_NORMAL, drift_of_sums
 from svmref.kernels.points import count
 from svmref.problems.formulation import Formulation
 from svmref.problems.program import Program
@@ -132,11 +132,6 @@ def in_model_units(problem: Formulation, alpha: Array, precision: str) -> Progra
 def _total_size(program: Program) -> Fraction:
     """Σα of a feasible point, where each group has one sign."""
     return sum(map(abs, program.totals), Fraction(0))
-
-
-def drift_of_sums(precision: str) -> Fraction:
-    """ε^(2/3): the share of Σα by which a long run of rounded steps may move a sum."""
-    return Fraction(EPSILON[precision] ** (2 / 3))
 
 
 def _overlapped(program: Program, alpha: Array, missing: Fraction) -> Array:
