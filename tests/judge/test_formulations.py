@@ -112,6 +112,11 @@ def test_a_constant_model_passes_where_w_is_zero_and_the_margin_is_not(criterion
     )
 
 
+def test_coefficients_of_zero_are_wrong_however_small_nu_is():
+    problem = NuClassification(column(-1, 1), [-1, 1], nu=1e-9)
+    assert outcome(problem, dual_coef=[0, 0], b=0) in ("balance", "margin")
+
+
 def test_the_tube_of_nu_regression_is_found_from_the_scores():
     problem = NuRegression(column(0, 0, 0, 0), [-3, -1, 1, 3], nu=0.75)
     c = np.array([-1, -0.5, 0.5, 1])

@@ -49,7 +49,7 @@ def measure_consistency(
 def _located(evidence: Evidence, found: Measurement, place: Place, first_fresh: int) -> Measurement:
     """`found` with its allowance. From `first_fresh` on, its row is a fresh point of `place`."""
     index = found.row or 0
-    worst = np.array([index] if index < first_fresh else [])
+    worst = [index] if index < first_fresh else []
     found = replace(found, allowance=lambda: evidence.overall_allowance(worst, place))
     return (
         found

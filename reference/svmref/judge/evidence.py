@@ -1,5 +1,7 @@
 """What is known about an answer and its problem. Each piece is computed once, when first needed."""
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
@@ -90,33 +92,34 @@ class Evidence:
                 self._optima[rtol] = error.best
         return require_model(self._optima[rtol])
 
-    def allowance(self, where: Place | Array) -> Allowance:
-        """The allowance at these training rows, or at all the points of a place."""
-        if self.promise.allowance is not None:
-            given = self.promise.allowance + rational(self._by_repair)
-            return Allowance(given, given)
+    def allowance(self, where: Fresh | Array) -> Allowance:
+        """The allowance at these training rows, or at the fresh points of a place."""
         key = where if isinstance(where, str) else where.tobytes()
         if key not in self._allowances:
-            rows = np.unique(where)
-            points = (
-                self.points(where) if isinstance(where, str) else take(self.problem.points, rows)
-            )
-            b = self.answer.b if self.answer.forms else self.certified_model[1]
-            dual_coef = np.bincount(
-                self.problem.program.rows, self.problem.program.signed(self._alpha)
-            )
-            found = allowance_of(self.problem, dual_coef, b, self.promise.precision, points)
-            sizes = (size + self._by_repair for size in (found.one, found.shared))
-            self._allowances[key] = Allowance(
-                *(s if is_infinite(s) else rational(s) for s in sizes)
-            )
+            found = self._rounding(where)
+            self._allowances[key] = Allowance(*map(self._with_repair, (found.one, found.shared)))
         return self._allowances[key]
 
-    def overall_allowance(self, worst: Array, place: Place = "training") -> Extended:
+    def overall_allowance(self, worst: Sequence[int] = (), place: Place = "training") -> Extended:
         """A, over a sample of the training rows, the `worst` of them, and the points of `place`."""
-        rows = np.append(sample_of(np.arange(self.problem.n)), worst).astype(int)
-        in_training = self.allowance(rows).one
+        in_training = self.allowance(np.array([*sample_of(np.arange(self.problem.n)), *worst])).one
         return in_training if place == "training" else max(in_training, self.allowance(place).one)
+
+    def _rounding(self, where: Fresh | Array) -> Allowance:
+        problem, stated = self.problem, self.promise.allowance
+        if stated is not None:
+            return Allowance(stated, stated)
+        points = (
+            self.points(where) if isinstance(where, str) else take(problem.points, np.unique(where))
+        )
+        dual_coef = np.bincount(problem.program.rows, problem.program.signed(self._alpha))
+        b = self.answer.b if self.answer.forms else self.certified_model[1]
+        return allowance_of(problem, dual_coef, b, self.promise.precision, points)
+
+    def _with_repair(self, rounding: Extended) -> Extended:
+        """The solver saw a precomputed K as it was given, and is measured on a repaired one."""
+        parts = (rounding, self._by_repair)
+        return math.inf if any(map(is_infinite, parts)) else sum(map(rational, parts), Fraction(0))
 
     @cached_property
     def _alpha(self) -> Array:
@@ -137,7 +140,6 @@ class Evidence:
 
     @cached_property
     def _by_repair(self) -> float:
-        """The solver saw a precomputed K as it was given, and is measured on a repaired one."""
         is_gram = self.problem.kernel.domain == "gram"
         return repair_effect(self.problem.program, self._alpha) if is_gram else 0.0
 

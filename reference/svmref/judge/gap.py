@@ -78,7 +78,10 @@ def _allowance(evidence: Evidence, optimum: Optimum, model: Primal, excess: Inte
     """
     program, certificate = evidence.problem.program, optimum.certificate
     nearest = np.argsort(abs(float_array((model.margins - program.targets).lo)))[:SAMPLED_ROWS]
-    rounding, size = evidence.overall_allowance(program.rows[nearest]), _size(optimum.objective).lo
+    rounding, size = (
+        evidence.overall_allowance(program.rows[nearest].tolist()),
+        _size(optimum.objective).lo,
+    )
     if is_infinite(rounding) or size == 0:
         return math.inf
     unit = max(evidence.problem.unit(certificate.spread), _ZERO)

@@ -20,6 +20,7 @@ from svmref.judge.allowance import EPSILON, SMALLEST_NORMAL, drift_of_sums
 from svmref.kernels.points import count
 from svmref.problems.formulation import Formulation
 from svmref.problems.program import Program
+from svmref.verify.kkt import margins_of, residuals
 from svmref.verify.scores import widened
 
 NEAR = Fraction(1, 100)
@@ -43,6 +44,10 @@ class Multipliers:
     precision: str
     hides_spread: bool = False
     remark: str = ""
+
+    def residuals(self, scores: Bounds) -> Bounds:
+        """Each term's KKT residual at the spread 0, from the score f(x) of each row."""
+        return residuals(self.program, self.alpha, margins_of(self.program, scores, Fraction(0)))
 
     @cached_property
     def floats(self) -> Array:
@@ -108,25 +113,27 @@ def read_multipliers(problem: Formulation, alpha: Array, precision: str) -> Mult
 
 
 def in_model_units(problem: Formulation, alpha: Array, precision: str) -> Program:
-    """The problem's program; for a model that was divided by its margin r, that program over r.
-
-    Σα tells 1/r. An α at its cap tells it too, without the drift of a sum, and is preferred.
-    """
+    """The problem's program; for a model that was divided by its margin r, that program over r."""
     program = problem.program
-    if not problem.is_divided or not alpha.any():
+    if not problem.is_divided:
         return program
-    by_sum = exact_sum(abs(alpha)) / _total_size(program)
-    counted = np.flatnonzero(program.costs > 0)
-    with np.errstate(all="ignore"):
-        fullest = counted[
-            np.argmax(float_array(alpha[counted]) / float_array(program.costs[counted]))
-        ]
-    by_cap = rational(alpha[fullest]) / rational(program.costs[fullest])
-    factor = by_cap if abs(by_cap - by_sum) <= drift_of_sums(precision) * by_sum else by_sum
+    factor = _inverse_margin(program, alpha, precision)
     distinct, places = np.unique(program.costs, return_inverse=True)
     costs = number_array(fraction_array(distinct) * factor, "the caps", ndim=1)[places]
     totals = tuple(total * factor for total in program.totals)
     return replace(program, targets=np.ones(len(program)), costs=costs, totals=totals)
+
+
+def _inverse_margin(program: Program, alpha: Array, precision: str) -> Fraction:
+    """Σα tells 1/r. An α at its cap tells it too, without the drift of a sum, and is preferred."""
+    by_sum = exact_sum(abs(alpha)) / _total_size(program)
+    counted = program.costs > 0
+    alpha, costs = alpha[counted], program.costs[counted]
+    with np.errstate(all="ignore"):
+        fullest = np.argmax(float_array(alpha) / float_array(costs))
+    by_cap = rational(alpha[fullest]) / rational(costs[fullest])
+    agree = abs(by_cap - by_sum) <= drift_of_sums(precision) * by_sum
+    return (by_cap if agree else by_sum) or Fraction(1)  # α = 0 is wrong at any margin
 
 
 def _total_size(program: Program) -> Fraction:

@@ -45,10 +45,9 @@ def _by_own_scores(evidence: Evidence) -> Extended:
     """How far the candidate's scores are from a constant; 0 if rounding explains that."""
     scores = evidence.scores(next(efforts(evidence)).arithmetic)
     distance = _from_constant(evidence.problem.program, scores)
-    is_noise = distance <= 2 * evidence.promise.tol and distance <= evidence.overall_allowance(
-        np.zeros(0)
-    )
-    return _ZERO if is_noise else distance
+    if distance > 2 * evidence.promise.tol:  # spares every ordinary pass the allowance
+        return distance
+    return distance if distance > evidence.overall_allowance() else _ZERO
 
 
 def _by_optimal_scores(evidence: Evidence) -> Extended:

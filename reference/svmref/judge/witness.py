@@ -56,8 +56,7 @@ def best_witness(
     multipliers: Multipliers, scores: Bounds, b: Fraction, tol: Fraction, effort: Effort
 ) -> Witness:
     """The cheapest of a few witnesses for a candidate with these scores f(x) and this b."""
-    program = multipliers.program
-    residual = residuals(program, multipliers.alpha, margins_of(program, scores, _ZERO))
+    program, residual = multipliers.program, multipliers.residuals(scores)
 
     def certified(alpha: Array, slopes: Array) -> Witness:
         proposal = balanced(program, alpha, slopes, tol, multipliers.precision)
@@ -66,12 +65,16 @@ def best_witness(
     found = []
     for snapped, slopes in snappings(multipliers, float_array(residual.lo), tol):
         found.append(plain := certified(snapped, slopes))
-        # Steadying helps only where it is the change of α that spoils the witness.
-        if plain.cost.hi > tol and 0 < plain.distance.hi >= plain.violation.lo - 2 * tol:
+        if plain.cost.hi > tol and _is_spoilt_by_its_changes(plain, tol):
             found.append(certified(steadied(multipliers, snapped), slopes))
         if found[-1].cost.hi <= tol:
             break
     return min(found, key=lambda witness: witness.cost.hi)
+
+
+def _is_spoilt_by_its_changes(witness: Witness, tol: Fraction) -> bool:
+    """Whether it might pass, were its scores the candidate's. A pass may take up to 2·tol."""
+    return witness.distance.hi > 0 and witness.violation.lo - witness.distance.hi <= 2 * tol
 
 
 def worst_violations(
