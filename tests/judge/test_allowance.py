@@ -66,6 +66,13 @@ def test_a_bias_error_that_one_row_could_owe_to_rounding_fails_by_its_mean():
     assert stated.status == "inconclusive"
 
 
+def test_a_row_with_a_huge_sum_does_not_hide_a_fault_in_another():
+    """The last row may be off by rounding alone. The third is certainly short of its margin."""
+    problem = Problem([[1, 1], [1, -1], [1, 0.5], [1e7, 0]], [1, -1, 1, 1], C=10)
+    verdict = check(problem, Candidate(alpha=[0.5, 0.5, 0, 0], b=0), precision="float32")
+    assert (verdict.status, verdict.row) == ("fail", 2)
+
+
 def test_points_that_the_precision_cannot_tell_apart_leave_the_verdict_open():
     problem = line([2**24 + 0.25, 2**24 + 0.75], [1, -1], kernel=Gaussian(4), C=10)
     assert outcome(problem, precision="float32", alpha=[10, 10], b=0) == "inconclusive"

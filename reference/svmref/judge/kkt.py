@@ -1,6 +1,6 @@
 """The criterion "kkt". A pass needs a witness; a fail needs a breach by the candidate's own α."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
@@ -16,11 +16,19 @@ from svmref.judge.evidence import Evidence
 from svmref.judge.feasibility import infeasibilities
 from svmref.judge.multipliers import Multipliers, read_multipliers
 from svmref.judge.verdict import Measurement, Promise, Verdict
-from svmref.judge.violation import mean_error, own_conditions, unlifted_conditions, worst_term
+from svmref.judge.violation import (
+    Conditions,
+    clearest_term,
+    mean_error,
+    own_conditions,
+    unlifted_conditions,
+    worst_term,
+)
 from svmref.judge.witness import Witness, best_witness
 from svmref.problems.candidate import Candidate
 from svmref.problems.formulation import Formulation
 
+_OfConditions = Callable[[Evidence, Multipliers, Bounds, Conditions], Measurement]
 _NO_WITNESS = (
     "the rows meet their conditions, but alpha is feasible and at its bounds only roughly, "
     "and making it exactly so moves the scores by {:.3g}"
@@ -98,16 +106,17 @@ class _Measures:
         breach = Interval(min(own.lo, cost.lo), min(own.hi, cost.hi))
         return replace(worst, value=cost, breach=breach)
 
-    def mean(self, effort: Effort) -> Measurement:
+    def unlifted(self, measure: _OfConditions, effort: Effort) -> Measurement:
+        """`measure`, on the conditions that the witness could not help."""
         conditions = unlifted_conditions(self.multipliers, self.witness(effort))
-        return mean_error(self.evidence, self.multipliers, self._residual(effort), conditions)
+        return measure(self.evidence, self.multipliers, self._residual(effort), conditions)
 
     def _residual(self, effort: Effort) -> Bounds:
         return self.multipliers.residuals(self.evidence.scores(effort.arithmetic))
 
 
 def _other_fails(measures: _Measures, inconclusive: Verdict) -> Iterator[Verdict]:
-    """Where no single row is certainly wrong, α may still be infeasible, or all rows be off."""
+    """Where rounding could explain the worst row, it may still not explain something else."""
     tol, cost, allowance = (
         measures.evidence.promise.tol,
         inconclusive.measured,
@@ -117,6 +126,7 @@ def _other_fails(measures: _Measures, inconclusive: Verdict) -> Iterator[Verdict
         return
     if cost > tol + allowance:
         yield from infeasibilities(measures.multipliers, Fraction(0))
-    mean = settle(measures.evidence, measures.mean, tol)
-    if mean.status == "fail":
-        yield mean
+    for measure in (mean_error, clearest_term):
+        verdict = settle(measures.evidence, partial(measures.unlifted, measure), tol)
+        if verdict.status == "fail":
+            yield verdict

@@ -8,12 +8,13 @@ import numpy as np
 
 from svmref.arithmetic.bounds import Bounds
 from svmref.arithmetic.interval import Interval, point
-from svmref.arithmetic.rationals import Array, float_array
+from svmref.arithmetic.rationals import Array, float_array, nearest_float
 from svmref.judge.evidence import SAMPLED_ROWS, Evidence, sample_of
 from svmref.judge.multipliers import Multipliers
 from svmref.judge.verdict import Measurement
 from svmref.judge.witness import Witness, worst_violations
 from svmref.judge.wording import term_in_words
+from svmref.verify.kkt import violations
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,11 +62,33 @@ def worst_term(
     return replace(found, detail=detail, row=int(rows[term]), kind=kind)
 
 
-def _terms_whose_rounding_counts(violations: Array, conditions: Conditions) -> Array:
+def _terms_whose_rounding_counts(sizes: Array, conditions: Conditions) -> Array:
     """The worst violators, and some of the support vectors from which a solver computes b."""
-    worst = np.argsort(-float_array(violations))[:SAMPLED_ROWS]
+    worst = np.argsort(-float_array(sizes))[:SAMPLED_ROWS]
     support = conditions.free if conditions.free.any() else conditions.may_fall
-    return np.append(worst[violations[worst] > 0], sample_of(np.flatnonzero(support)))
+    return np.append(worst[sizes[worst] > 0], sample_of(np.flatnonzero(support)))
+
+
+def clearest_term(
+    evidence: Evidence, multipliers: Multipliers, residual: Bounds, conditions: Conditions
+) -> Measurement:
+    """Among the worst violators, the one that is furthest beyond its own row's rounding and b's.
+
+    Rows with large sums must not hide a fault in the others. A hidden spread ties rows together.
+    """
+    may_rise, may_fall, rows = conditions.may_rise, conditions.may_fall, multipliers.program.rows
+    if multipliers.hides_spread or not conditions.free.any():
+        return Measurement("margin", "no row can be judged alone", point(0))
+    sizes = float_array(violations(residual, may_rise=may_rise, may_fall=may_fall).lo)
+    in_b = evidence.allowance(rows[sample_of(np.flatnonzero(conditions.free))]).shared
+    worst = np.argsort(-sizes)[:SAMPLED_ROWS].tolist()
+    allowed = {term: evidence.allowance(rows[[term]]).one + in_b for term in worst}
+    term = max(worst, key=lambda term: float(sizes[term]) - nearest_float(allowed[term]))
+    alone = np.arange(len(rows)) == term
+    found = worst_term(
+        evidence, multipliers, residual, Conditions(may_rise & alone, may_fall & alone)
+    )
+    return replace(found, allowance=lambda: allowed[term])
 
 
 def mean_error(
