@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from sklearn.datasets import load_breast_cancer
 
 from proofs.bridge.by_hand import fractions, objectives, with_own_w
 from proofs.bridge.damage import DAMAGES, damaged
@@ -23,7 +24,7 @@ from proofs.bridge.generators import (
 )
 from proofs.bridge.programs import document_of, problem_in, python_accepts, recheck, solved
 from svmref import Problem, solve
-from svmref.arithmetic.balls import BALLS, FLOATS
+from svmref.arithmetic.balls import BALLS, FLOATS, SPLIT
 from svmref.kernels import Gaussian
 from svmref.problems.certificates import OptimumCertificate
 from svmref.verify.enclosure import enclose, scored_point
@@ -73,7 +74,7 @@ def test_both_accept_what_the_solver_finds_for_gaussians(formulation, data):
         assert_false_claims_rejected(document, best.objective)
 
 
-@pytest.mark.parametrize("arithmetic", [FLOATS, BALLS], ids=["floats", "balls"])
+@pytest.mark.parametrize("arithmetic", [FLOATS, SPLIT, BALLS], ids=["floats", "split", "balls"])
 @thorough
 @given(
     problem=formulations(float_data() | gaussian_data()),
@@ -123,6 +124,15 @@ def test_an_own_w_shows_its_own_objective_and_no_less(problem, step):
     assert_both_accept(claiming(document, values["dual"] - room, values["primal"] + room))
     assert_both_reject(claiming(document, values["dual"] - 1, values["primal"] - HAIR))
     assert_both_reject(claiming(document, values["dual"] + HAIR, values["primal"] + 1))
+
+
+@pytest.mark.parametrize("bias", ["free", "penalized"])
+def test_the_own_w_that_solve_writes_for_unscaled_data_is_accepted(bias):
+    best = solve(Problem(*load_breast_cancer(return_X_y=True), C=32768, bias=bias)).certificate
+    document = document_of(best)
+    assert "w" in document
+    assert_both_accept(document)
+    assert_false_claims_rejected(document, best.objective)
 
 
 @pytest.fixture(scope="module")
