@@ -202,6 +202,12 @@ def test_a_verdict_that_hangs_on_the_shift_is_inconclusive(criterion):
     assert outcome(shifted, alpha=[0, 0, 10]) == "margin"
 
 
+def test_a_slightly_shrunk_optimum_passes_in_floats_however_many_margins_nearly_tie():
+    cheap = 1 + 2e-4 + np.arange(600) * 2.0**-52
+    problem = line([-1, 1, *cheap], [-1, 1, *np.ones(600, int)], C=[1e9, 1e9, *[1e-3] * 600])
+    assert outcome(problem, w=[0.9995], b=0) == "pass"
+
+
 def test_a_row_with_a_tiny_C_keeps_its_condition_where_it_moves_a_score():
     problem = line([1, -1, -3], [1, -1, 1], C=[1, 1, 1e-7])
     assert outcome(problem, alpha=[0.5, 0.5, 0], b=0) == "pass"

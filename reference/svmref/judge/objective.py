@@ -4,6 +4,7 @@ import math
 from bisect import bisect_left
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from itertools import pairwise
 
 import numpy as np
 
@@ -15,6 +16,8 @@ from svmref.problems.program import Program
 from svmref.verify.biases import least_bias
 
 _ZERO, _ONE = Fraction(0), Fraction(1)
+_TIE = Fraction(1, 10**6)
+"""Stretches that differ by this share of tol give the same objective, as far as tol can tell."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,10 +82,13 @@ def _objective_at(
 
 def _at_best_margin(at_one: Interval, half_norm: Extended) -> Interval:
     """The least of r²·½‖w‖² + r·L over r ≥ 0, which is −min(L, 0)²/(2‖w‖²)."""
-    ends = (min(end - half_norm, 0) for end in (at_one.lo, at_one.hi))
-    return Interval(
-        *(-(L**2) / (4 * half_norm) if half_norm else -math.inf if L else _ZERO for L in ends)
-    )
+
+    def least(slope: Extended) -> Extended:
+        if slope >= 0:
+            return _ZERO
+        return -(slope**2) / (4 * half_norm) if half_norm else -math.inf
+
+    return Interval(least(at_one.lo - half_norm), least(at_one.hi - half_norm))
 
 
 def _best_spread(program: Program, margins: Bounds) -> Fraction:
@@ -110,10 +116,12 @@ def _at_best_stretch(program: Program, model: Primal, tol: Fraction) -> Interval
 
 
 def _stretches(program: Program, margins: Array, tol: Fraction) -> list[Fraction]:
+    """In rising order. Of some that nearly tie, only the last is kept: floats cannot rank them."""
     if not (program.targets > 0).all():
         return []
     with np.errstate(all="ignore"):
         roughly = float_array(margins) / float_array(program.targets)
     near = (program.costs > 0) & (roughly <= 1) & (roughly >= 1 - 2 * float(tol))
     shares = set(fraction_array(margins[near]) / fraction_array(program.targets[near]))
-    return sorted(1 / share for share in shares if 0 < share < 1 and share >= 1 - tol)
+    found = sorted(1 / share for share in shares if 0 < share < 1 and share >= 1 - tol)
+    return [s for s, following in pairwise(found) if following - s > _TIE * tol] + found[-1:]
