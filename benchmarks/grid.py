@@ -46,7 +46,8 @@ class Result:
 
 def data_sets(folder: Path | None) -> Iterator[tuple[str, Any, Any]]:
     for name in BUNDLED:
-        yield name, *getattr(datasets, f"load_{name}")(return_X_y=True)
+        X, y = getattr(datasets, f"load_{name}")(return_X_y=True)
+        yield name, X, y
     for path in sorted(folder.glob("*.csv")) if folder else ():
         table = np.loadtxt(path, delimiter=",", dtype=str)
         yield path.stem, table[:, :-1].astype(float), table[:, -1]

@@ -51,15 +51,3 @@ def dot_error(computed_size: Magnitude, roundings: int) -> Magnitude:
     That is n for n terms in any order, and B + m for m blocks of at most B terms.
     """
     return upper(gamma(roundings) * computed_size)
-
-
-def require_ieee_arithmetic() -> None:
-    """Raise OverflowError unless this thread rounds to nearest and underflows gradually.
-
-    Loading a library that was built with -ffast-math can switch subnormal numbers off.
-    """
-    one, small = np.float64(1), np.float64(TINY)
-    with np.errstate(under="ignore"):
-        gradual = small / 4 * 4 == small
-    if not (gradual and one + UNIT / 2 == one and one - UNIT / 4 == one):
-        raise OverflowError("the processor is not in its default floating-point mode")

@@ -1,6 +1,7 @@
 """A certified optimum, and what can be read off it."""
 
 import math
+from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
@@ -9,8 +10,9 @@ from typing import Any
 import numpy as np
 
 from svmref.arithmetic.arrays import frozen
-from svmref.arithmetic.balls import BALLS, EXACT, FLOATS
+from svmref.arithmetic.balls import BALLS, EXACT, FLOATS, SPLIT
 from svmref.arithmetic.bounds import Bounds
+from svmref.arithmetic.float_mode import default_float_mode
 from svmref.arithmetic.interval import Interval, point
 from svmref.arithmetic.rationals import (
     Array,
@@ -121,6 +123,7 @@ class Optimum:
         w[list(exact)] = [nearest_float(value / to_fmpq(self._unit)) for value in exact.values()]
         return frozen(w)
 
+    @default_float_mode()
     def decision_function(self, Z: Any) -> Array:
         """f(z) = Σ c_i K(x_i, z) + b for each row z of Z, in float64."""
         scores = self._scores(self._points(Z))
@@ -130,6 +133,7 @@ class Optimum:
         with np.errstate(over="ignore"):
             return np.asarray(middles / nearest_float(self._unit) + self.b)
 
+    @default_float_mode()
     def decision_bounds(self, Z: Any) -> list[Interval]:
         """For each row z of Z, an interval that holds f(z) for the optimal w and every optimal b.
 
@@ -174,7 +178,8 @@ class Optimum:
 
     @cached_property
     def _established(self) -> Established:
-        return established(self.problem, self._enclosure, self.objective)
+        with default_float_mode():
+            return established(self.problem, self._enclosure, self.objective)
 
     @cached_property
     def _unit(self) -> Fraction:
@@ -185,18 +190,15 @@ class Optimum:
 
     def _scores(self, points: Points) -> Bounds:
         """Floats for a large batch, unless they lose digits that the certificate has."""
-        arithmetic = self.certificate.arithmetic
-        if arithmetic == FLOATS or self._expansion.work(points) > _CHEAP_PAIRS:
-            try:
-                scores = self._expansion.scores(points, FLOATS)
-                loose = scores.hi - scores.lo > _TIGHT * np.maximum(
-                    1, abs(scores.hi + nearest_float(self.certificate.b))
-                )
-                if arithmetic == FLOATS or not loose.any():
+        arithmetic, w = self.certificate.arithmetic, self._expansion
+        if arithmetic in (FLOATS, SPLIT) or w.work(points) > _CHEAP_PAIRS:
+            with suppress(OverflowError):
+                scores = w.scores(points, FLOATS)
+                sizes = np.maximum(1, abs(scores.hi + nearest_float(self.certificate.b)))
+                if arithmetic == FLOATS or (scores.hi - scores.lo <= _TIGHT * sizes).all():
                     return scores
-            except OverflowError:
-                arithmetic = BALLS if arithmetic == FLOATS else arithmetic
-        return self._expansion.scores(points, arithmetic)
+                return w.scores(points, arithmetic)
+        return w.scores(points, BALLS if arithmetic in (FLOATS, SPLIT) else arithmetic)
 
     def __repr__(self) -> str:
         shift = f" shift={float(self.shift):.3g}" if self.shift else ""

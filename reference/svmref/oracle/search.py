@@ -81,6 +81,7 @@ class Search:
 
     def offer(self, alpha: Array, arithmetic: Arithmetic, w: Array | None = None) -> Optimum | None:
         """Certify a feasible α, and keep the result if none so far is tighter."""
+        self.latest = alpha
         optimum = certify(self.problem, alpha, arithmetic, self.goal.rtol, w)
         self.latest, self.has_offered = None, True
         if optimum is not None and (self.best is None or self._is_better(optimum, self.best)):

@@ -9,6 +9,7 @@ import numpy as np
 
 from svmref.arithmetic.balls import FLOATS
 from svmref.arithmetic.deadline import limited_to
+from svmref.arithmetic.float_mode import default_float_mode
 from svmref.arithmetic.rationals import nearest_float, number
 from svmref.errors import InputError, Interrupted, InvalidCertificate, Undecided
 from svmref.kernels.points import GramRows
@@ -23,10 +24,12 @@ from svmref.verify.psd.shift import hangs_on_shift, require_legal_kernel
 
 MAX_PRECISE_ENTRIES = 10_000_000
 """The most entries of Q that the search holds as rationals: about 2 GB."""
+_SECONDS_AFTER_CTRL_C = 1.0
 
 SomeProblem = TypeVar("SomeProblem", bound=Formulation)
 
 
+@default_float_mode()
 def solve(
     problem: Formulation,
     *,
@@ -47,7 +50,8 @@ def solve(
 
     Raises:
         NotSeparable: a hard margin is impossible; it carries the certificate.
-        Undecided: rtol was not reached; it carries the best enclosure.
+        Undecided: rtol was not reached, for lack of time, memory or precision. It carries the
+            best enclosure.
         KeyboardInterrupt: on Ctrl-C, with the best `Optimum` so far as its `best`.
     """
     require_formulation(problem)
@@ -61,11 +65,12 @@ def solve(
             search.problem = _legal(problem, goal)
             for stage in STAGES:
                 _run(stage, search)
-    except Undecided as error:
-        reason = str(error)
+    except (Undecided, MemoryError) as error:
+        reason = str(error) if isinstance(error, Undecided) else "the memory ran out"
         _certify_latest(search)
     except KeyboardInterrupt:
-        _certify_latest(search)
+        with limited_to(_SECONDS_AFTER_CTRL_C):
+            _certify_latest(search)
         raise Interrupted(best=search.best) from None
     return _result(search, reason)
 
@@ -127,7 +132,7 @@ def _goal(problem: Formulation, rtol: object, exact: object) -> Goal:
 def _certify_latest(search: Search) -> None:
     """One pass over the kernel, for what a stage had reached when it was stopped."""
     if search.latest is not None and not search.is_met:
-        with suppress(Undecided):
+        with suppress(Undecided, MemoryError):
             search.offer(feasible_floats(search.program, search.latest), FLOATS)
 
 

@@ -10,7 +10,7 @@ from flint import fmpq
 from scipy import sparse
 
 from svmref.arithmetic.balls import BALLS, EXACT, FLOATS, SPLIT, Arithmetic
-from svmref.arithmetic.rationals import float_array, nearest_float, objects
+from svmref.arithmetic.rationals import Extended, float_array, nearest_float, objects
 from svmref.errors import NotConverged
 from svmref.kernels import Linear
 from svmref.kernels.pairs import DiagonalPairs
@@ -112,7 +112,7 @@ def _has_few_columns(search: Search) -> bool:
     """Whether the linear kernel's points are a table that QR can take whole."""
     if search.program.kernel != Linear():
         return False
-    columns = search.problem.X.shape[1]
+    columns: int = search.problem.X.shape[1]
     return columns <= MAX_FACTOR_COLUMNS and columns * len(search.program) <= _MAX_QR_ENTRIES
 
 
@@ -125,7 +125,7 @@ def _in_w(search: Search) -> Iterator[object]:
 def _in_split_floats(search: Search) -> Iterator[object]:
     """Check α with some 20 more bits, and correct it by the residuals that this shows."""
     program, alpha = search.program, feasible_floats(search.program, search.alpha)
-    width = math.inf
+    width: Extended = math.inf
     while (optimum := search.offer(alpha, SPLIT)) and optimum.objective.width < width / 4:
         yield None
         width, alpha = optimum.objective.width, optimum.certificate.alpha

@@ -15,12 +15,15 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
-from flint import arb, arb_mat, fmpq, fmpq_mat
+from flint import arb, fmpq, fmpq_mat, nmod_mat
 
 from svmref.arithmetic.balls import working_precision
+from svmref.arithmetic.deadline import require_time
 from svmref.arithmetic.rationals import Array, objects
-from svmref.solvers.box_qp import BoxQP, midpoint
+from svmref.solvers.box_qp import BoxQP
+from svmref.solvers.linear_systems import midpoint, solution
 
+_PRIME = 2**61 - 1
 _ROUNDED_STEPS_PER_ROW = 50
 """Only exact arithmetic is sure to end. A rounded run is cut off, and the checker decides."""
 
@@ -67,13 +70,13 @@ def minimise(qp: BoxQP, start: Array, gradient: Array, tick: Callable[[Array], N
 
 
 def _independent(qp: BoxQP, indices: list[int]) -> list[int]:
-    """A largest subset on which Q + EᵀE is regular: then so is its KKT system."""
+    """A subset on which Q + EᵀE is regular modulo a prime: then so is its KKT system."""
     if not indices or qp.bits is not None:
         return indices
     equalities = qp.equalities[:, indices]
     block = qp.columns(indices)[indices] + equalities.T @ equalities
-    echelon, rank = fmpq_mat(block.tolist()).rref()
-    rows = objects(echelon.entries(), block.shape)[:rank]
+    echelon, rank = nmod_mat(fmpq_mat(block.tolist()).numer_denom()[0], _PRIME).rref()
+    rows = objects(map(int, echelon.entries()), block.shape)[:rank]
     return [indices[int(np.argmax(row != 0))] for row in rows]
 
 
@@ -155,12 +158,11 @@ def _solve_basis(qp: BoxQP, basis: list[int], right: Array, balance: Array) -> A
     equalities, balance = qp.equalities[present][:, basis], balance[present]
     corner = np.zeros((len(balance), len(balance)), dtype=int)
     rows = np.block([[qp.columns(basis)[basis], equalities.T], [equalities, corner]]).tolist()
-    column = [[value] for value in [*right, *balance.tolist()]]
+    wanted_sides = [*right, *balance.tolist()]
     if qp.bits is None:
-        return objects(fmpq_mat(rows).solve(fmpq_mat(column)).entries()[: len(basis)])
-    with working_precision(_working_bits(qp.bits)):
-        solution = arb_mat(rows).solve(arb_mat(column), algorithm="approx")
-    direction = objects(map(midpoint, solution.entries()[: len(basis)]))
+        return objects(solution(rows, wanted_sides, None, require_time)[: len(basis)])
+    with working_precision(bits := _working_bits(qp.bits)):
+        direction = objects(solution(rows, wanted_sides, bits, require_time)[: len(basis)])
     for signs, wanted in zip(equalities, balance.tolist(), strict=True):
         anchor = int(np.argmax(signs != 0))  # rounding must not push an anchor off its bound
         direction[anchor] += (wanted - direction @ signs) * int(signs[anchor])

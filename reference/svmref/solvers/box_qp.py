@@ -6,7 +6,6 @@ minimise ½αᵀQα + pᵀα   subject to   0 ≤ α ≤ caps,   with Σ sign·�
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import reduce
-from operator import add
 
 import numpy as np
 from flint import arb, fmpq, fmpq_mat, fmpz, fmpz_mat
@@ -17,7 +16,10 @@ from svmref.arithmetic.rationals import Array, fmpq_array, is_infinite, objects,
 from svmref.kernels.pairs import BallPairs, DiagonalPairs, ExactPairs
 from svmref.kernels.points import take
 from svmref.problems.program import Program
+from svmref.solvers.memory import require_memory
 
+_BYTES_AN_ENTRY = 200
+"""An fmpq object and an integer, without their digits."""
 _BLOCK_ENTRIES = 40_000
 """So many entries of Q take a fraction of a second, between two looks at the clock."""
 
@@ -57,10 +59,13 @@ class BoxQP:
         shares = [value / unit for value, (_, unit) in zip(values, scaled, strict=True)]
         factors, denominator = fmpq_mat([shares]).numer_denom()
         terms = (column * f for (column, _), f in zip(scaled, factors.entries(), strict=True))
-        return objects((fmpq_mat(reduce(add, terms)) / denominator).entries())
+        return objects((fmpq_mat(reduce(_add_in_time, terms)) / denominator).entries())
 
     def _compute(self, indices: Sequence[int]) -> None:
         missing = [j for j in indices if j not in self._columns]
+        if missing:  # as much again as is held goes into copies and into the linear systems
+            entries = len(self.linear) * (2 * len(missing) + len(self._columns))
+            require_memory(entries * (_BYTES_AN_ENTRY + (self.bits or 0) // 2))
         width = 1 + _BLOCK_ENTRIES // len(self.linear)
         for start in range(0, len(missing), width):
             require_time()
@@ -73,6 +78,11 @@ class BoxQP:
         """Whether 0 < value < cap."""
         cap = self.caps[index]
         return value > 0 and (cap is None or value < cap)
+
+
+def _add_in_time(total: fmpz_mat, term: fmpz_mat) -> fmpz_mat:
+    require_time()
+    return total + term
 
 
 def dual_qp(program: Program, bits: int | None = None) -> BoxQP:
@@ -98,12 +108,6 @@ def dual_qp(program: Program, bits: int | None = None) -> BoxQP:
         bits=bits,
         noise=noise,
     )
-
-
-def midpoint(ball: arb) -> fmpq:
-    """The centre of a ball that is neither huge nor tiny."""
-    mantissa, exponent = ball.mid().man_exp()
-    return fmpq(mantissa) * fmpq(2) ** int(exponent)
 
 
 def _largest_diagonal(program: Program) -> fmpq:

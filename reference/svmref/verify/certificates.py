@@ -8,6 +8,7 @@ import numpy as np
 
 from svmref.arithmetic.balls import BALLS, FLOATS, SPLIT, Arithmetic
 from svmref.arithmetic.deadline import limited_to
+from svmref.arithmetic.float_mode import default_float_mode
 from svmref.arithmetic.interval import Interval, point
 from svmref.arithmetic.rationals import Array, exact_sum, is_infinite
 from svmref.errors import InputError, InvalidCertificate
@@ -16,7 +17,7 @@ from svmref.problems.formulation import Formulation
 from svmref.problems.program import Program
 from svmref.verify.enclosure import Enclosure, enclose, require_terms, scored_point
 from svmref.verify.kkt import residuals, violations
-from svmref.verify.psd.shift import hangs_on_shift, require_legal_kernel
+from svmref.verify.precomputed import require_harmless_shift, require_psd
 from svmref.verify.scores import expansion_of
 
 _MAX_RECHECK_PAIRS = 2_000_000
@@ -52,7 +53,7 @@ def verify_certificate(
     Returns what it establishes about the optimum; None for a certificate of non-separability.
     Raises Undecided if that takes more than `time_limit` seconds, or is past a limit on work.
     """
-    with limited_to(time_limit):
+    with limited_to(time_limit), default_float_mode():
         return _verify(certificate)
 
 
@@ -104,8 +105,7 @@ def _verify_optimum(certificate: OptimumCertificate, arithmetic: Arithmetic) -> 
     at = scored_point(program, certificate.alpha, arithmetic, certificate.w)
     enclosure = enclose(at, certificate.b, certificate.spread)
     require_claim(enclosure, certificate.objective)
-    if hangs_on_shift(program, certificate.alpha):
-        raise InvalidCertificate("the answer may hold only because of the shift")
+    require_harmless_shift(program, certificate.alpha)
     return established(certificate.problem, enclosure, certificate.objective)
 
 
@@ -118,7 +118,7 @@ def _require_kkt(enclosure: Enclosure) -> None:
 
 def _verify_overlap(program: Program, weights: Array) -> None:
     """If every m_i were ≥ 1, then 1 ≤ Σ λ_i m_i = ⟨w, Σ λ_i y_i φ(x_i)⟩ + b·Σ λ_i y_i = 0."""
-    require_legal_kernel(program)
+    require_psd(program)
     require_terms(weights < 0, "weights[{}] is negative")
     require_terms((weights > 0) & ~program.is_hard, "weights[{}] is on a row whose C is finite")
     if exact_sum(weights) != 1:

@@ -17,7 +17,7 @@ from svmref.problems.program import Program
 from svmref.verify.biases import greatest_bias, kinks_of, least_bias
 from svmref.verify.duality import dual_objective, stretched_gap, term_gaps
 from svmref.verify.kkt import margins_of
-from svmref.verify.psd.shift import require_legal_kernel
+from svmref.verify.precomputed import require_psd
 from svmref.verify.scores import Expansion, expansion_from, expansion_of, widened
 
 _ZERO = Fraction(0)
@@ -96,7 +96,7 @@ def scored_point(
     program: Program, alpha: Array, arithmetic: Arithmetic, own_w: Array | None = None
 ) -> ScoredPoint:
     """Check the kernel, and α with zero tolerance; then score the training rows."""
-    require_legal_kernel(program)
+    require_psd(program)
     require_terms(alpha < 0, "alpha[{}] is negative")
     require_terms(alpha > program.caps, "alpha[{}] is above its C")
     for found, total in zip(program.group_sums(alpha), program.totals, strict=True):

@@ -14,17 +14,16 @@ from svmref.arithmetic.bounds import Bounds
 from svmref.arithmetic.deadline import require_time
 from svmref.arithmetic.interval import square_root
 from svmref.arithmetic.rationals import Array, float_array, fmpq_array, objects, rational, to_fmpq
-from svmref.errors import Undecided
 from svmref.kernels import Kernel, Linear
 from svmref.kernels.pairs import BallPairs, DiagonalPairs, ExactPairs
 from svmref.kernels.points import Points, as_points, count, row_keys, take
 from svmref.kernels.products import matrix_product, products_with, weighted_sum
 from svmref.problems.program import Program
 from svmref.verify.floats.scores import float_diagonal, float_scores
+from svmref.verify.work import cost_of_a_pair, require_affordable
 
-MAX_PRECISE_PAIRS = 50_000_000
-"""The most kernel values that one call computes in rationals or balls: some minutes of work."""
-_BLOCK_PAIRS = 40_000
+_BLOCK_PAIRS = 60_000
+"""So many kernel values take a fraction of a second, between two looks at the clock."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,34 +52,29 @@ class Expansion:
             from svmref.verify.floats.split_scores import split_scores  # few certificates need it
 
             return split_scores(self.kernel, points, self.centres, self.coefficients)
-        if self.work(points) > MAX_PRECISE_PAIRS:
-            raise Undecided(
-                f"floats do not settle this, and {self.work(points):,} kernel values in "
-                f"{arithmetic} arithmetic are past the limit of {MAX_PRECISE_PAIRS:,}"
-            )
-        if self.kernel.is_rational or arithmetic.kind == "exact":
-            exact = self._exact_scores(points)
-            return Bounds(exact, exact)
-        with working_precision(arithmetic.bits):
-            return ball_bounds(self._merged()._ball_scores(points), arithmetic.bits)
-
-    def _exact_scores(self, points: Points) -> Array:
-        coefficients = fmpq_array(self.coefficients)
         if self.kernel == Linear():
-            return products_with(points, weighted_sum(self.centres, coefficients))
-        grams = map(self.kernel.evaluate, self._blocks(points))
-        return np.concatenate([matrix_product(gram, coefficients[:, None])[:, 0] for gram in grams])
+            require_affordable(self.work(points), 1, arithmetic)
+            exact = products_with(points, weighted_sum(self.centres, fmpq_array(self.coefficients)))
+        elif self.kernel.is_rational or arithmetic.kind == "exact":
+            column = fmpq_array(self.coefficients)[:, None]
+            grams = map(self.kernel.evaluate, self._blocks(points, arithmetic))
+            exact = np.concatenate([matrix_product(gram, column)[:, 0] for gram in grams])
+        else:
+            with working_precision(arithmetic.bits):
+                return ball_bounds(self._merged()._ball_scores(points, arithmetic), arithmetic.bits)
+        return Bounds(exact, exact)
 
-    def _ball_scores(self, points: Points) -> Array:
+    def _ball_scores(self, points: Points, arithmetic: Arithmetic) -> Array:
         if len(self.coefficients) == 0:
             return objects([arb(0)] * count(points))
         coefficients = objects(map(arb, fmpq_array(self.coefficients)))
-        grams = (self.kernel.evaluate(BallPairs(pairs)) for pairs in self._blocks(points))
+        grams = (self.kernel.evaluate(BallPairs(each)) for each in self._blocks(points, arithmetic))
         return np.concatenate([gram @ coefficients for gram in grams])
 
-    def _blocks(self, points: Points) -> Iterator[ExactPairs]:
-        rows = np.arange(count(points))
-        height = max(_BLOCK_PAIRS // len(self.coefficients), 16)
+    def _blocks(self, points: Points, arithmetic: Arithmetic) -> Iterator[ExactPairs]:
+        rows, cost = np.arange(count(points)), cost_of_a_pair(self.kernel, self.centres, arithmetic)
+        require_affordable(self.work(points), cost, arithmetic)
+        height = 1 + int(_BLOCK_PAIRS / cost) // len(self.coefficients)
         for start in range(0, len(rows), height):
             require_time()
             yield ExactPairs(take(points, rows[start : start + height]), self.centres)

@@ -8,6 +8,7 @@ import numpy as np
 
 from svmref.arithmetic.rationals import Array
 from svmref.solvers.large.grams import DenseGram, Gram
+from svmref.solvers.memory import require_memory
 
 EPSILON = 2.0**-52
 
@@ -97,6 +98,7 @@ class Dual(Generic[AnyGram]):
 
     def restricted(self, rows: Array, beta: Array, gradient: Array) -> "Dual[DenseGram]":
         """The problem in `rows` alone, with the other variables held at `beta`."""
+        require_memory(2 * 8 * len(rows) ** 2)  # the matrix and its factor
         matrix = self.gram.block(rows, rows)
         matrix[np.diag_indices_from(matrix)] += self.ridge[rows]
         gram = DenseGram(matrix)

@@ -12,11 +12,12 @@ from svmref.kernels import Gaussian, Kernel
 from svmref.kernels.float_pairs import FloatPairs
 from svmref.kernels.points import count, take
 from svmref.solvers.large.grams import gather
+from svmref.solvers.memory import affordable_bytes
 from svmref.verify.floats.gaussian import gaussian_tiles
 from svmref.verify.floats.scores import float_diagonal
 
 CACHE_ENTRIES = 2**26
-"""512 MB of kernel values."""
+"""512 MB of kernel values, or half of the memory that is left."""
 
 _WHOLE_ENTRIES = 2**24
 _TILE_ROWS, _TILE_COLUMNS = 64, 768
@@ -33,9 +34,10 @@ class KernelRows:
         n = count(points)
         self.diagonal = float_diagonal(kernel, points) + constant
         self._values, self._constant, self._pulse = _values(kernel, points), constant, pulse
-        self._cache = np.empty((min(n, CACHE_ENTRIES // n), n))
+        entries = int(affordable_bytes(2 * 8 * min(CACHE_ENTRIES, n * n))) // (2 * 8)
+        self._cache = np.empty((max(entries // n, 1), n))
         self._slot = np.full(n, -1)
-        self._holds_all = n * n <= min(_WHOLE_ENTRIES, CACHE_ENTRIES)
+        self._holds_all = n * n <= min(_WHOLE_ENTRIES, entries)
         self._wanted = np.full(n, self._holds_all)
 
     def keep(self, rows: Array) -> None:

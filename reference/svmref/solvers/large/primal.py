@@ -15,17 +15,22 @@ from typing import NamedTuple
 import numpy as np
 from scipy import linalg
 
+from svmref.arithmetic.deadline import require_time
 from svmref.arithmetic.float_balls import accurate_product
 from svmref.arithmetic.rationals import Array, float_array, nearest_float
 from svmref.arithmetic.tables import dense, float_table
 from svmref.problems.program import Program
 from svmref.solvers.large.dual import EPSILON
 from svmref.solvers.large.interior_point import MAX_STEPS, TO_BOUNDARY, longest_step
+from svmref.solvers.memory import require_memory
 from svmref.solvers.qp import ridge
 from svmref.verify.floats.tables import squared_norms
 
 _TOLERABLE_NOISE = 1e-5
 """In margins. Beyond, a search in the dual rarely reaches a gap that can be certified."""
+_QR_ROWS = 4096
+_COPIES = 5
+"""Of the table, that the method holds at once."""
 _FINAL_GAP = 1e-14
 """Relative to Σα. Below it, rounding in the margins decides the gap."""
 _STRETCH_ROOM = 1 + 2.0**-40
@@ -88,7 +93,9 @@ def minimise_primal(program: Program, tick: Callable[[], None]) -> PrimalSolutio
 
 
 def _terms_of(program: Program, kept: Array) -> _Terms:
-    points = dense(float_table(program.points))[program.rows[kept]]
+    table = float_table(program.points)
+    require_memory(_COPIES * 8 * len(kept) * table.shape[1])
+    points = dense(table)[program.rows[kept]]
     features = np.hstack([points, np.ones((len(kept), program.constant))])
     width, groups = features.shape[1], len(program.totals)
     caps = float_array(program.caps)[kept]
@@ -140,9 +147,7 @@ def _newton_system(terms: _Terms, now: _Point) -> Callable[[Array], _Point]:
     sense = np.where(np.arange(len(owner)) < n, 1.0, -1.0)
     alpha = now.sizes[:n]
     D = 1 / (np.bincount(owner, now.prices / now.sizes) + terms.ridge)
-    stacked = np.vstack([A * np.sqrt(D)[:, None], np.diag(terms.norm_weights)])
-    scales = 1 / np.linalg.norm(stacked, axis=0)
-    R = linalg.qr(stacked * scales, mode="r", overwrite_a=True, check_finite=False)[0][: A.shape[1]]
+    R, scales = _scaled_triangle(A * np.sqrt(D)[:, None], terms.norm_weights)
     mismatch = terms.norm_weights * now.v + terms.totals - alpha @ A
     shortfall = terms.target - A @ now.v - terms.ridge * alpha
 
@@ -157,6 +162,16 @@ def _newton_system(terms: _Terms, now: _Point) -> Callable[[Array], _Point]:
         return _Point(v_move, size_move, (aim - now.prices * size_move) / now.sizes - now.prices)
 
     return direction
+
+
+def _scaled_triangle(table: Array, diagonal: Array) -> tuple[Array, Array]:
+    """The R of QR for the table above diag(diagonal), with unit columns; and their scales."""
+    scales = 1 / np.sqrt(squared_norms(table.T) + diagonal)
+    R = np.diag(diagonal * scales)
+    for start in range(0, len(table), _QR_ROWS):
+        require_time()
+        R = np.linalg.qr(np.vstack([table[start : start + _QR_ROWS] * scales, R]), mode="r")
+    return R, scales
 
 
 def _matching_alpha(terms: _Terms, point: _Point, is_at_bound: Array) -> Array:

@@ -67,6 +67,8 @@ class _Position:
 def _iterates(program: Program, position: _Position, rtol: float) -> Iterator[Array]:
     gram = gram_of(program, position.twins.terms, position.pulse)
     dual = dual_of(program, position.twins.terms, position.twins.costs, gram)
+    if program.is_hard.any() and not gram.diagonal.any():
+        return  # floats see one point, so nothing would stop β from growing
     beta = dual.start()
     is_factored = isinstance(gram, FactoredGram)
     if isinstance(gram, FactoredGram) and gram.factor.shape[1] <= min(

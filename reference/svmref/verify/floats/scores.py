@@ -11,9 +11,11 @@ from typing import Any
 import numpy as np
 
 from svmref.arithmetic.bounds import Bounds
+from svmref.arithmetic.deadline import require_time
 from svmref.arithmetic.float_balls import FloatBalls, Table, absolute, accurate_product
+from svmref.arithmetic.float_mode import require_ieee_arithmetic
 from svmref.arithmetic.rationals import Number
-from svmref.arithmetic.rounding import Floats, dot_error, require_ieee_arithmetic, upper
+from svmref.arithmetic.rounding import Floats, dot_error, upper
 from svmref.kernels import Gaussian, Kernel, Linear, Polynomial, Scaled, Shifted, Sum
 from svmref.kernels.points import Points, count, take
 from svmref.verify.floats.gaussian import EXP_TAIL, gaussian_tiles
@@ -126,6 +128,7 @@ def _tiles(points: int, centres: int) -> Iterator[tuple[slice, slice]]:
     width = _tile_width(centres)
     height = _TILE_ENTRIES // width
     for top in range(0, points, height):
+        require_time()
         for left in range(0, centres, width):
             yield slice(top, min(top + height, points)), slice(left, min(left + width, centres))
 

@@ -15,8 +15,9 @@ from svmref.arithmetic.balls import ball_bounds, working_precision
 from svmref.arithmetic.bounds import Bounds
 from svmref.arithmetic.deadline import require_time
 from svmref.arithmetic.float_balls import FloatBalls, split_product
+from svmref.arithmetic.float_mode import require_ieee_arithmetic
 from svmref.arithmetic.rationals import Array, Number, objects, to_fmpq
-from svmref.arithmetic.rounding import UNIT, Floats, require_ieee_arithmetic, upper
+from svmref.arithmetic.rounding import UNIT, Floats, upper
 from svmref.arithmetic.split import Split
 from svmref.kernels import Kernel
 from svmref.kernels.points import Points

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from svmref.arithmetic.elimination import Factorisation
+from svmref.arithmetic.float_mode import default_float_mode
 from svmref.arithmetic.precision import DOUBLE
 from svmref.arithmetic.rationals import Array, objects
 from svmref.arithmetic.rounding import TINY, UNIT
@@ -22,6 +23,7 @@ from svmref.verify.psd.kernel_values import scaled_gram, values_as_written
 from svmref.verify.psd.result import PsdResult as PsdResult
 
 
+@default_float_mode()
 def check_psd(subject: Any, sample: Any = None, *, epsilon: float | None = None) -> PsdResult:
     """Check a matrix, `check_psd(K)`, or a kernel or any function of two points, `check_psd(k, X)`.
 

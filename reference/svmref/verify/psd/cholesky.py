@@ -11,8 +11,9 @@ from scipy.linalg import lapack
 from svmref.arithmetic.deadline import require_time
 from svmref.arithmetic.elimination import Shift
 from svmref.arithmetic.float_balls import FloatBalls, accurate_product
+from svmref.arithmetic.float_mode import require_ieee_arithmetic
 from svmref.arithmetic.rationals import Array, float_array, fraction_array
-from svmref.arithmetic.rounding import UNIT, Floats, require_ieee_arithmetic, upper
+from svmref.arithmetic.rounding import UNIT, Floats, upper
 
 _ROWS_PER_BLOCK = 512
 
@@ -80,6 +81,7 @@ def residual_is_dominant(target: FloatBalls, factor: Floats) -> bool:
     factor = np.tril(factor)
     diagonal, off_diagonal = np.zeros((2, len(factor)))
     for start in range(0, len(factor), _ROWS_PER_BLOCK):
+        require_time()
         stop = start + _ROWS_PER_BLOCK
         block = FloatBalls(target.mid[start:stop, :stop], target.rad[start:stop, :stop])
         residual = block - accurate_product(factor[start:stop, :stop], factor[:stop, :stop].T)
