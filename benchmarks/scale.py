@@ -23,15 +23,21 @@ from typing import Any
 import numpy as np
 from sklearn.datasets import make_classification
 from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.svm import SVC, LinearSVC
+from sklearn.svm import SVC, SVR, LinearSVC, NuSVC, NuSVR, OneClassSVM
 from threadpoolctl import threadpool_limits
 
-from svmref import Candidate, Problem, check, solve, solve_qp
+from svmref import Candidate, NuClassification, NuRegression, OneClass, Problem, Regression, check, solve, solve_qp
 from svmref.kernels import Gaussian, Linear
 
 Data = tuple[Any, Any]
 FEATURES = 20
 GAMMA = 1 / FEATURES
+FORMULATIONS: dict[str, tuple[Any, Any, str]] = {
+    "regression": (Regression, SVR, "targets"),
+    "one-class": (OneClass, OneClassSVM, "points"),
+    "ν-classification": (NuClassification, NuSVC, "labels"),
+    "ν-regression": (NuRegression, NuSVR, "targets"),
+}
 
 
 @dataclass(frozen=True)
@@ -104,6 +110,17 @@ def against_svc(
         yield Result(ours, liblinear_seconds(data, repeats), "LIBLINEAR", None)
 
 
+def against_its_estimator(name: str, repeats: int) -> Iterator[Result]:
+    """Each other formulation at its defaults. The targets are a smooth function plus noise."""
+    X, y = synthetic(10_000)
+    targets = np.sin(X[:, 0]) + X[:, 1] * X[:, 2] / 2 + np.random.default_rng(0).normal(0, 0.3, len(X))
+    formulation, estimator, takes = FORMULATIONS[name]
+    data = {"labels": (X, y), "targets": (X, targets), "points": (X,)}[takes]
+    ours = seconds(lambda: solve(formulation(*data, kernel=Gaussian(GAMMA))), repeats)
+    peer = seconds(lambda: estimator(gamma=GAMMA).fit(*data), repeats)
+    yield Result(ours, peer, estimator.__name__, 1.5)
+
+
 def liblinear_seconds(data: Data, repeats: int) -> float:
     """At its defaults, where it penalises the bias and may stop at its limit on iterations."""
     with warnings.catch_warnings(action="ignore"):
@@ -173,10 +190,11 @@ def memory_of_solve(repeats: int) -> Iterator[Result]:
 
 def benchmarks(folder: Path | None) -> dict[str, Callable[[int], Iterator[Result]]]:
     rows: dict[str, Callable[[int], Iterator[Result]]] = {
-        "Gaussian 10,000, C=1": partial(against_svc, lambda: synthetic(10_000), GAMMA, 1, 1),
+        "Gaussian 10,000, C=1": partial(against_svc, lambda: synthetic(10_000), GAMMA, 1, 0.8),
         "Gaussian 20,000, C=1": partial(against_svc, lambda: synthetic(20_000), GAMMA, 1, 1),
         "Gaussian 10,000, C=100": partial(against_svc, lambda: synthetic(10_000), GAMMA, 100, 2),
     }
+    rows |= {f"{name} 10,000": partial(against_its_estimator, name) for name in FORMULATIONS}
     if folder is not None:
         a1a, guide = (partial(table, folder / name) for name in ("a1a.csv", "svmguide1.csv"))
         rows |= {

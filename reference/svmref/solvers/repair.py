@@ -36,7 +36,7 @@ def feasible_floats(program: Program, alpha: Array) -> Array:
         for values in (alpha, np.minimum(caps, unit * 2.0**52 * 2))
     )
     if all(total.denominator == 1 for total in totals):
-        units, left_over = _balanced(program, units, limits, [int(total) for total in totals])
+        units, left_over = _balanced(program, units, limits, list(map(int, totals)), alpha)
         if not left_over:
             return np.asarray(units.astype(np.float64) * unit)
     return feasible_rationals(program, alpha)
@@ -51,7 +51,7 @@ def feasible_rationals(program: Program, alpha: Array) -> Array:
     if alpha.dtype == np.float64:
         at_cap |= alpha >= float_array(program.caps)
     values[at_cap] = caps[at_cap]
-    return _balanced(program, values, caps, totals)[0]
+    return _balanced(program, values, caps, totals, float_array(alpha))[0]
 
 
 def snapped(program: Program, alpha: Array, residuals: Array) -> Array:
@@ -82,11 +82,12 @@ def polished(program: Program, hessian: Array, alpha: Array) -> Array:
 
 
 def _balanced(
-    program: Program, values: Array, caps: Array, totals: list[Any]
+    program: Program, values: Array, caps: Array, totals: list[Any], sizes: Array
 ) -> tuple[Array, bool]:
     """Give each group's Σ sign·value its total; and tell if the caps left too little room.
 
     Free values give way first, so that bounded ones keep their place; then those that can fall.
+    Within each kind, the greater `sizes` go first.
     """
     values, left_over, positive = values.copy(), False, program.signs > 0
     for members, total in zip(program.members, totals, strict=True):
@@ -94,7 +95,7 @@ def _balanced(
         if excess == 0:
             continue
         falls, free = positive == (excess > 0), (values > 0) & (values < caps)
-        order = np.lexsort((-float_array(values), ~(free | falls), ~free))
+        order = np.lexsort((-sizes, ~(free | falls), ~free))
         excess = abs(excess)
         for term in order[members[order]]:
             change = min(excess, values[term] if falls[term] else caps[term] - values[term])
