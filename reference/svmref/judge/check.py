@@ -7,6 +7,7 @@ from typing import cast, get_args
 
 from svmref.arithmetic.balls import BALLS
 from svmref.arithmetic.deadline import limited_to
+from svmref.arithmetic.float_mode import default_float_mode
 from svmref.arithmetic.rationals import nearest_float, number
 from svmref.errors import InputError, NotSeparable, Undecided
 from svmref.judge.allowance import EPSILON
@@ -51,7 +52,7 @@ def check(
     """
     require_formulation(problem)
     promise = _promise(candidate, tol, criterion, precision, allowance)
-    with limited_to(time_limit):
+    with limited_to(time_limit), default_float_mode():
         try:
             problem = with_legal_kernel(problem)
         except Undecided as error:
