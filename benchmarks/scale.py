@@ -26,7 +26,17 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.svm import SVC, SVR, LinearSVC, NuSVC, NuSVR, OneClassSVM
 from threadpoolctl import threadpool_limits
 
-from svmref import Candidate, NuClassification, NuRegression, OneClass, Problem, Regression, check, solve, solve_qp
+from svmref import (
+    Candidate,
+    NuClassification,
+    NuRegression,
+    OneClass,
+    Problem,
+    Regression,
+    check,
+    solve,
+    solve_qp,
+)
 from svmref.kernels import Gaussian, Linear
 
 Data = tuple[Any, Any]
@@ -113,7 +123,9 @@ def against_svc(
 def against_its_estimator(name: str, repeats: int) -> Iterator[Result]:
     """Each other formulation at its defaults. The targets are a smooth function plus noise."""
     X, y = synthetic(10_000)
-    targets = np.sin(X[:, 0]) + X[:, 1] * X[:, 2] / 2 + np.random.default_rng(0).normal(0, 0.3, len(X))
+    targets = (
+        np.sin(X[:, 0]) + X[:, 1] * X[:, 2] / 2 + np.random.default_rng(0).normal(0, 0.3, len(X))
+    )
     formulation, estimator, takes = FORMULATIONS[name]
     data = {"labels": (X, y), "targets": (X, targets), "points": (X,)}[takes]
     ours = seconds(lambda: solve(formulation(*data, kernel=Gaussian(GAMMA))), repeats)

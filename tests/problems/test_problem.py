@@ -119,7 +119,7 @@ def test_bad_problems_are_refused(changes, cause):
         Problem(X, Y).replace(**changes)
 
 
-@pytest.mark.parametrize("forms", [{}, {"b": 1}, {"dual_coef": [1]}, {"decision": [1]}])
+@pytest.mark.parametrize("forms", [{}, {"b": 1}, {"support_vectors": [[1]]}, {"decision": [1]}])
 def test_a_candidate_needs_a_model(forms):
     with pytest.raises(InputError, match="Candidate"):
         Candidate(**forms)

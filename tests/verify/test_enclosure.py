@@ -176,7 +176,7 @@ def test_what_cancels_between_equal_points_is_exactly_zero():
 
 
 def test_too_much_precise_work_is_undecided():
-    problem = Problem(np.zeros((7100, 1)), np.ones(7100), kernel=Gaussian(1))
+    problem = Problem(np.arange(7100)[:, None], np.ones(7100), kernel=Gaussian(1))
     with pytest.raises(Undecided, match="past the limit"):
         expansion_of(problem.program, np.ones(7100)).scores(problem.points, BALLS)
 

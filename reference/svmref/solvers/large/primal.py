@@ -170,7 +170,8 @@ def _scaled_triangle(table: Array, diagonal: Array) -> tuple[Array, Array]:
     R = np.diag(diagonal * scales)
     for start in range(0, len(table), _QR_ROWS):
         require_time()
-        R = np.linalg.qr(np.vstack([table[start : start + _QR_ROWS] * scales, R]), mode="r")
+        stacked = np.vstack([table[start : start + _QR_ROWS] * scales, R])
+        R = np.asarray(np.linalg.qr(stacked, mode="r"))
     return R, scales
 
 
