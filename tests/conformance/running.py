@@ -1,11 +1,11 @@
 """Running cases against a solver in this process."""
 
 from svmref.conformance import Implementation
-from svmref.conformance.case import Settings, attempt
+from svmref.conformance.case import LARGE, Settings, attempt
 from svmref.conformance.cases import fixed_cases
 from svmref.conformance.subjects import InProcess
 
-CASES = {case.id: case for case in fixed_cases()}
+CASES = {case.id: case for case in fixed_cases() if LARGE not in case.tags}
 
 
 def subject_of(fit=None, **functions):

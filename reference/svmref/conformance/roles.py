@@ -108,6 +108,7 @@ ROLES = (
         part="regression",
         task_type=Regression,
         codec=problem_codec(Regression, "bias", "loss", "epsilon", "targets", "C"),
+        strategy=spaces.regressions,
         since=2,
     ),
     Role(
@@ -115,6 +116,7 @@ ROLES = (
         part="one_class",
         task_type=OneClass,
         codec=problem_codec(OneClass, "nu", "weights"),
+        strategy=spaces.one_classes,
         since=2,
     ),
     Role(
@@ -122,6 +124,7 @@ ROLES = (
         part="nu_classification",
         task_type=NuClassification,
         codec=problem_codec(NuClassification, "nu", "y", "weights"),
+        strategy=spaces.nu_classifications,
         since=2,
     ),
     Role(
@@ -129,6 +132,7 @@ ROLES = (
         part="nu_regression",
         task_type=NuRegression,
         codec=problem_codec(NuRegression, "nu", "targets", "C"),
+        strategy=spaces.nu_regressions,
         since=2,
     ),
     Role(

@@ -15,8 +15,8 @@ from scipy import sparse
 from svmref import InputError, Interval, Problem, solve
 from svmref.conformance.cases import SUITE_VERSION, fixed_cases
 from svmref.conformance.cases.pseudorandom import splitmix64
+from svmref.conformance.judges.optima import certified
 from svmref.conformance.judges.perceptrons import replay
-from svmref.conformance.judges.svm import certified
 from svmref.conformance.judges.voting import electable_labels, pair_problems
 from tests.conformance.running import CASES
 

@@ -9,22 +9,35 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from svmref.conformance.adapters import limits
 from svmref.conformance.adapters.programs import command_words, run_program
 from svmref.conformance.implementation import Implementation
 from svmref.conformance.isolation.processes import scratch_folder
-from svmref.conformance.misbehaviour import Garbage
+from svmref.conformance.misbehaviour import Crashed, Garbage
 from svmref.conformance.protocol.replies import count_rows
 from svmref.conformance.tasks import MulticlassTask, Predictor, Task
 from svmref.errors import InputError, NotConverged, Unsupported
 from svmref.formats.data.libsvm_data import libsvm_text
-from svmref.kernels import Precomputed
+from svmref.kernels import Linear, Precomputed
 from svmref.models.files.candidates import candidate_from_model_file
 from svmref.problems.candidate import Candidate
+from svmref.problems.formulation import Formulation
+from svmref.problems.nu_classification import NuClassification
+from svmref.problems.nu_regression import NuRegression
+from svmref.problems.one_class import OneClass
 from svmref.problems.problem import Problem
+from svmref.problems.regression import Regression
 
 _KERNEL_TYPES = {"linear": 0, "poly": 1, "rbf": 2, "precomputed": 4}
 _KERNEL_FLAGS = {"degree": "-d", "gamma": "-g", "coef0": "-r"}
+_LIBLINEAR_SOLVERS = {
+    "squared_hinge": 1,
+    "hinge": 3,
+    "squared_epsilon_insensitive": 12,
+    "epsilon_insensitive": 13,
+}
 # After this warning LIBLINEAR 2.42 and later may switch to another solver, which can converge.
 _STALL = re.compile(r"reaching max number of (Newton )?iterations(?!\s*Switching)")
 
@@ -35,16 +48,22 @@ def libsvm_adapter(
     """A trainer like svm-train. Multi-class cases need its sibling, named like svm-predict."""
     trainer = _Trainer(command_words(command), _libsvm_flags, tol)
     multiclass = trainer.multiclass if trainer.predictor else None
-    name = shlex.join(trainer.words)
-    return Implementation(fit=trainer.fit, multiclass=multiclass, name=name, recipe=trainer.recipe)
+    return trainer.offering(
+        "fit",
+        "regression",
+        "one_class",
+        "nu_classification",
+        "nu_regression",
+        multiclass=multiclass,
+    )
 
 
 def liblinear_adapter(
     command: str | Sequence[str] = "liblinear-train", *, tol: float = 1e-3
 ) -> Implementation:
-    """A trainer like liblinear-train, whose dual solvers -s 1 and -s 3 are tested."""
+    """A trainer like liblinear-train, whose dual solvers -s 1, 3, 12, 13 and 21 are tested."""
     trainer = _Trainer(command_words(command), _liblinear_flags, tol)
-    return Implementation(fit=trainer.fit, name=shlex.join(trainer.words), recipe=trainer.recipe)
+    return trainer.offering("fit", "regression", "one_class")
 
 
 @dataclass(frozen=True)
@@ -58,9 +77,13 @@ class _Trainer:
         head, found, tail = str(shutil.which(self.words[0])).rpartition("train")
         return shutil.which(f"{head}predict{tail}") if found else None
 
-    def fit(self, problem: Problem) -> Candidate:
+    def offering(self, *roles: str, **others: Any) -> Implementation:
+        functions = dict.fromkeys(roles, self.fit) | others
+        return Implementation(**functions, name=shlex.join(self.words), recipe=self.recipe)
+
+    def fit(self, problem: Formulation) -> Candidate:
         with scratch_folder() as folder:
-            model = self._train(problem, problem.y, Path(folder))
+            model = self._train(problem, _labels(problem), Path(folder))
             try:
                 candidate = candidate_from_model_file(model, problem)
             except InputError as error:
@@ -93,36 +116,75 @@ class _Trainer:
         except Unsupported:
             return ""
 
-    def _train(self, task: Problem | MulticlassTask, labels: Any, folder: Path) -> Path:
+    def _train(self, task: Formulation | MulticlassTask, labels: Any, folder: Path) -> Path:
         flags, data, model = self.flags(task, self.tol), folder / "data", folder / "model"
         data.write_text(_data_text(task, task.X, labels))
-        output, log = run_program([*self.words, *flags, str(data), str(model)])
+        try:
+            output, log = run_program([*self.words, *flags, str(data), str(model)])
+        except Crashed as error:
+            if isinstance(task, OneClass) and "unknown solver type" in error.details:
+                raise Unsupported("LIBLINEAR has one-class only since 2.40") from None
+            raise
         if stall := _STALL.search(output.decode(errors="replace") + log):
             raise NotConverged(f"{self.words[0]} warned of {stall[0]}")
         return model
 
 
-def _data_text(task: Problem | MulticlassTask, X: Any, labels: Any) -> str:
+def _data_text(task: Formulation | MulticlassTask, X: Any, labels: Any) -> str:
     return libsvm_text(limits.floats(X), labels, precomputed=isinstance(task.kernel, Precomputed))
 
 
-def _libsvm_flags(task: Problem | MulticlassTask, tol: float) -> list[str]:
-    if isinstance(task, Problem):
-        limits.require_c_svc(task)
-        costs = limits.class_costs(task.y, limits.soft_costs(task))
-    else:
-        costs = limits.class_costs(task.labels, task.C)
+def _labels(problem: Any) -> Any:
+    """One-class has none, but its data file needs the column."""
+    return np.ones(problem.n, dtype=int) if isinstance(problem, OneClass) else problem.y
+
+
+def _libsvm_flags(task: Any, tol: float) -> list[str]:
+    kind = _libsvm_kind(task)
     options = limits.kernel_options(task.kernel)
-    flags = {"-s": 0, "-t": _KERNEL_TYPES[options.pop("kernel")]}
+    flags = {"-s": kind.pop("-s"), "-t": _KERNEL_TYPES[options.pop("kernel")]}
     flags |= {_KERNEL_FLAGS[name]: value for name, value in options.items()}
-    return _spelled(flags | _cost_flags(costs) | {"-e": tol})
+    return _spelled(flags | kind | {"-e": tol})
 
 
-def _liblinear_flags(problem: Problem, tol: float) -> list[str]:
-    limits.require_liblinear_form(problem)
-    costs = limits.class_costs(problem.y, limits.soft_costs(problem))
-    flags = {"-s": 3 if problem.loss == "hinge" else 1, "-B": 1 if problem.bias != "none" else -1}
-    return _spelled(flags | _cost_flags(costs) | {"-e": tol * limits.LINEAR_TOL_FACTOR})
+def _libsvm_kind(task: Any) -> dict[str, Any]:
+    """The type of machine, and the flags that only it has."""
+    match task:
+        case Problem():
+            limits.require_c_svc(task)
+            return {"-s": 0} | _cost_flags(limits.class_costs(task.y, limits.soft_costs(task)))
+        case NuClassification() | OneClass():
+            if (task.costs != 1).any():
+                raise Unsupported("no weights")
+            return {"-s": 2 if isinstance(task, OneClass) else 1, "-n": float(task.nu)}
+        case Regression():
+            if (task.bias, task.loss) != ("free", "epsilon_insensitive"):
+                raise Unsupported("only a free bias with the ε-insensitive loss")
+            return {"-s": 3, "-c": _one_cost(task), "-p": float(task.epsilon)}
+        case NuRegression():
+            return {"-s": 4, "-c": _one_cost(task), "-n": float(task.nu)}
+    return {"-s": 0} | _cost_flags(limits.class_costs(task.labels, task.C))
+
+
+def _liblinear_flags(problem: Any, tol: float) -> list[str]:
+    if isinstance(problem, OneClass):
+        if problem.kernel != Linear() or (problem.costs != 1).any():
+            raise Unsupported("only the linear kernel, and no weights")
+        flags: dict[str, Any] = {"-s": 21, "-n": float(problem.nu)}
+    else:
+        limits.require_liblinear_form(problem)
+        flags = {"-s": _LIBLINEAR_SOLVERS[problem.loss], "-B": 1 if problem.bias != "none" else -1}
+        if isinstance(problem, Regression):
+            flags |= {"-c": _one_cost(problem), "-p": float(problem.epsilon)}
+        else:
+            flags |= _cost_flags(limits.class_costs(problem.y, limits.soft_costs(problem)))
+    return _spelled(flags | {"-e": tol * limits.LINEAR_TOL_FACTOR})
+
+
+def _one_cost(problem: Regression | NuRegression) -> float:
+    if len(set(problem.costs)) > 1:
+        raise Unsupported("no weights for single rows")
+    return float(limits.floats(problem.costs)[0])
 
 
 def _cost_flags(costs: dict[int, float]) -> dict[str, float]:

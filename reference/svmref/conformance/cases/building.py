@@ -1,8 +1,9 @@
 """From an input to a case."""
 
+import math
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -11,7 +12,9 @@ from svmref.conformance.cases.samples import Sample
 from svmref.conformance.judges.svm import judge_fit, judge_termination
 from svmref.conformance.roles import role_of
 from svmref.conformance.tasks import Task
+from svmref.conformance.variations import given_costs
 from svmref.kernels import Gaussian, Kernel, Linear, Polynomial
+from svmref.problems.formulation import Formulation
 from svmref.problems.problem import Problem
 
 Cases: TypeAlias = Iterator[Case]
@@ -27,16 +30,36 @@ STANDARD_KERNELS: tuple[tuple[str, Kernel], ...] = (
 )
 
 
-def make_case(name: str, hunts: str, task: Task, judge: Judge, *tags: str) -> Case:
+class Scene(NamedTuple):
+    """A case that is yet to be posed, in each of several formulations."""
+
+    name: str
+    hunts: str
+    sample: Sample
+    options: dict[str, Any]
+
+
+def scene(name: str, hunts: str, sample: Sample, **options: Any) -> Scene:
+    """A scene with these keywords for its problem."""
+    return Scene(name, hunts, sample, options)
+
+
+def make_case(name: str, hunts: str, task: Task, judge: Judge, *tags: str, since: int = 1) -> Case:
     """The case with the id "part/name"."""
     part = role_of(task).part
-    return Case(f"{part}/{name}", part, hunts, lambda: task, judge, frozenset(tags))
+    return Case(f"{part}/{name}", part, hunts, lambda: task, judge, frozenset(tags), since)
 
 
 def svm(name: str, hunts: str, sample: Sample, **options: Any) -> Case:
     """One fit of `Problem(X, y, **options)`."""
     problem = Problem(*sample, **options)
     return make_case(name, hunts, problem, partial(judge_fit, problem), *plain_tag(problem))
+
+
+def fit_case(name: str, hunts: str, problem: Formulation, *tags: str) -> Case:
+    """One fit of any formulation, in version 2."""
+    judge = partial(judge_fit, problem)
+    return make_case(name, hunts, problem, judge, *plain_tag(problem), *tags, since=2)
 
 
 def termination(name: str, hunts: str, sample: Sample, **options: Any) -> Case:
@@ -52,17 +75,18 @@ def case_for(task: Task) -> Case:
     return make_case("given", "any wrong answer to this input", task, judge)
 
 
-def plain_tag(*problems: Problem) -> tuple[str, ...]:
-    """The tag "plain", if all the problems are plain C-SVC."""
+def plain_tag(*problems: Formulation) -> tuple[str, ...]:
+    """The tag "plain", if all the problems are."""
     return (PLAIN,) if all(map(_is_plain, problems)) else ()
 
 
-def _is_plain(problem: Problem) -> bool:
-    """Dense data, a free bias, hinge loss, one finite C and one of the three usual kernels."""
+def _is_plain(problem: Formulation) -> bool:
+    """Dense data, a usual kernel, a free bias, a linear loss, and one finite C or no weights."""
+    costs, form = given_costs(problem), vars(problem)
     return (
         isinstance(problem.X, np.ndarray)
         and isinstance(problem.kernel, Linear | Polynomial | Gaussian)
-        and (problem.bias, problem.loss) == ("free", "hinge")
-        and np.ndim(problem.C) == 0
-        and bool(problem.is_soft.all())
+        and form.get("bias", "free") == "free"
+        and not form.get("loss", "").startswith("squared")
+        and (np.ndim(costs) == 0 and 0 < costs < math.inf if "C" in form else costs is None)
     )

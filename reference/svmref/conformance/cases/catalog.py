@@ -9,6 +9,8 @@ from svmref.conformance.cases import (
     estimator_part,
     formulations,
     kernel_part,
+    large,
+    linear,
     multiclass,
     numerics,
     parameters,
@@ -17,6 +19,8 @@ from svmref.conformance.cases import (
     relations,
     sizes,
 )
+from svmref.conformance.cases.siblings.catalog import FAMILIES as SIBLING_FAMILIES
+from svmref.conformance.roles import parts_of
 from svmref.errors import InputError
 
 _FAMILIES = (
@@ -30,6 +34,7 @@ _FAMILIES = (
     parameters.gaussian,
     numerics.scale,
     numerics.small_alpha,
+    numerics.tiny_alpha,
     numerics.precision,
     sizes.columns,
     formulations.weights,
@@ -38,6 +43,8 @@ _FAMILIES = (
     parameters.precomputed,
     parameters.expressions,
     formulations.other_formulations,
+    *SIBLING_FAMILIES,
+    linear.linear,
     multiclass.voting,
     relations.equivalences,
     relations.batches,
@@ -45,6 +52,7 @@ _FAMILIES = (
     sizes.rows,
     convergence.shrinking,
     convergence.slow,
+    large.large,
     convergence.endless,
     kernel_part.values,
     kernel_part.numerics,
@@ -69,4 +77,6 @@ def fixed_cases(version: int | None = None) -> tuple[Case, ...]:
 
 @cache
 def _every_case() -> tuple[Case, ...]:
-    return tuple(case for family in _FAMILIES for case in family())
+    """Part by part, and within a part in the order of the families."""
+    cases = [case for family in _FAMILIES for case in family()]
+    return tuple(case for part in parts_of() for case in cases if case.part == part)

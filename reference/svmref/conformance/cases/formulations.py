@@ -112,18 +112,7 @@ def _tour() -> list[tuple[str, str, Sample, dict[str, Any]]]:
 def sparse_rows() -> Cases:
     """CSR input, in every form that scipy allows."""
     X, y = documents("sparse", 11, 8)
-    rows = entries(X)
-    halved = [[(j, value / 2) for j, value in row for _ in range(2)] for row in rows]
-    padded = [sorted({0: 0.0, 7: 0.0, **dict(row)}.items()) for row in rows]
-    spread = [[(3 * j + 2, value) for j, value in row] for row in rows]
-    forms = (
-        ("empty-rows", "an empty row, or a merge that stops with the shorter row", csr(rows, 8)),
-        ("empty-columns", "a width taken from the entries", csr(spread, 40)),
-        ("stored-zeros", "a stored zero taken for the end of a row", csr(padded, 8)),
-        ("unsorted", "a merge that assumes sorted indices", csr([r[::-1] for r in rows], 8)),
-        ("repeated", "repeated indices that are not added up", csr(halved, 8)),
-    )
-    for form, hunts, matrix in forms:
+    for form, hunts, matrix in sparse_forms(X):
         for name, kernel in STANDARD_KERNELS:
             yield svm(f"sparse/{form}-{name}", hunts, Sample(matrix, y), kernel=kernel)
     hunts = "repeated indices that are not added up"
@@ -135,3 +124,18 @@ def sparse_rows() -> Cases:
     for width in (300, 70000):
         far = [[(1, 1.0)], [(257, 1.5)], [(1 + width // 256 // 256 * 65536, 1.0), (width - 1, 2.0)]]
         yield svm(f"sparse/width-{width}", hunts, Sample(csr(far, width), signs("+--")), C=10)
+
+
+def sparse_forms(X: Any) -> tuple[tuple[str, str, Any], ...]:
+    """A table of 8 columns as CSR: the name of each form, its fault, and the matrix."""
+    rows = entries(X)
+    halved = [[(j, value / 2) for j, value in row for _ in range(2)] for row in rows]
+    padded = [sorted({0: 0.0, 7: 0.0, **dict(row)}.items()) for row in rows]
+    spread = [[(3 * j + 2, value) for j, value in row] for row in rows]
+    return (
+        ("empty-rows", "an empty row, or a merge that stops with the shorter row", csr(rows, 8)),
+        ("empty-columns", "a width taken from the entries", csr(spread, 40)),
+        ("stored-zeros", "a stored zero taken for the end of a row", csr(padded, 8)),
+        ("unsorted", "a merge that assumes sorted indices", csr([r[::-1] for r in rows], 8)),
+        ("repeated", "repeated indices that are not added up", csr(halved, 8)),
+    )

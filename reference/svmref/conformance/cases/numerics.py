@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from svmref.conformance.cases.building import Cases, svm
+from svmref.conformance.cases.building import Cases, fit_case, svm
 from svmref.conformance.cases.samples import Sample, blobs, grid, separated, table
 from svmref.kernels import Gaussian, Polynomial
+from svmref.problems.problem import Problem
 
 
 def scale() -> Cases:
@@ -48,6 +49,16 @@ def small_alpha() -> Cases:
     for exponent in (4, 7, 10):
         yield svm(f"small-alpha/c-1e{exponent}", hunts, Sample(X, y), C=10**exponent)
     yield svm("small-alpha/gaussian-c-1e8", hunts, Sample(X, y), kernel=Gaussian(0.5), C=1e8)
+
+
+def tiny_alpha() -> Cases:
+    """The same, down to the last threshold that anybody would write."""
+    hunts = "an α below 1e-12, 1e-15 or 1e-20 dropped, though it decides a margin"
+    for bits in (21, 26, 35):
+        X, y = separated("small-alpha", 12)
+        yield fit_case(f"small-alpha/features-times-2e{bits}", hunts, Problem(X * 2**bits, y))
+    long_row = Problem(*table([(1, 0), (-1, 0), (0, 2**21)], "+-+"))
+    yield fit_case("small-alpha/long-row-2e21", hunts, long_row)
 
 
 def precision() -> Cases:

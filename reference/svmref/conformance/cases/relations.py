@@ -22,7 +22,11 @@ from svmref.conformance.judges.relations import (
     judge_sequence,
 )
 from svmref.kernels import Gaussian, Linear, Polynomial, Precomputed
+from svmref.problems.formulation import Formulation
 from svmref.problems.problem import Problem
+
+BATCH_FAULTS = "the last block of a batch left out; scores scaled by the batch, or clamped far out"
+STATE_FAULTS = "a cache, a buffer or a warm start that is left over from the fit before"
 
 
 def equivalences() -> Cases:
@@ -46,19 +50,14 @@ def _relations(problem: Problem, Z: Array) -> Iterator[tuple[str, Relation]]:
     order = shuffled("relation/order", problem.n)
     second = problem.replace(X=X[order], y=y[order])
     yield "row-order", Relation("the rows in another order", problem, second, Z, Z)
-    yield "flipped", Relation("flipped labels", problem, problem.replace(y=-y), Z, Z, sign=-1)
+    yield "flipped", Relation("flipped labels", problem, problem.replace(y=-y), Z, Z, factor=-1)
 
     copies = 1 + (np.arange(problem.n) % 3 == 0)
     repeated = problem.replace(X=X.repeat(copies, axis=0), y=y.repeat(copies))
     weighted = problem.replace(C=problem.C * copies)
     yield "weight-2", Relation("a weight of 2 for a repeated row", repeated, weighted, Z, Z)
 
-    sparse_X, sparse_Z = (csr(entries(table), X.shape[1]) for table in (X, Z))
-    yield "sparse", Relation("sparse rows", problem, problem.replace(X=sparse_X), Z, sparse_Z)
-
-    gram, rows = (_nearest_gram(problem, table) for table in (X, Z))
-    second = problem.replace(X=gram, kernel=Precomputed())
-    yield "precomputed", Relation("the kernel precomputed", problem, second, Z, rows)
+    yield from other_layouts(problem, Z)
 
     if problem.bias == "free" and isinstance(kernel, Linear | Gaussian):
         shift = np.array([8, -3, 0, 5])
@@ -66,23 +65,39 @@ def _relations(problem: Problem, Z: Array) -> Iterator[tuple[str, Relation]]:
         yield "translated", Relation("the points translated", problem, moved, Z, Z + shift)
 
 
-def _nearest_gram(problem: Problem, Z: Array) -> Array:
+def other_layouts(problem: Formulation, Z: Array) -> Iterator[tuple[str, Relation]]:
+    """The same dense problem with sparse rows, and with its Gram matrix."""
+    X = problem.X
+    sparse_X, sparse_Z = (csr(entries(table), X.shape[1]) for table in (X, Z))
+    yield "sparse", Relation("sparse rows", problem, problem.replace(X=sparse_X), Z, sparse_Z)
+
+    gram, rows = (_nearest_gram(problem, table) for table in (X, Z))
+    second = problem.replace(X=gram, kernel=Precomputed())
+    yield "precomputed", Relation("the kernel precomputed", problem, second, Z, rows)
+
+
+def _nearest_gram(problem: Formulation, Z: Array) -> Array:
     """K(z, x) rounded once, so that it does not depend on this machine's BLAS or exp."""
     if problem.kernel.is_rational:
         return float_array(problem.kernel.exact_gram(Z, problem.X))
     return np.array([[float(problem.kernel.enclose(z, x)) for x in problem.X] for z in Z])
 
 
+def batch() -> Array:
+    """1,031 points of three features, some of them far out."""
+    return np.asarray(
+        noise("batch/fresh", 1031, 3).X * np.resize([1, 2, 1, 4, 1, 32, 1], (1031, 1))
+    )
+
+
 def batches() -> Cases:
     """One row against a batch."""
-    hunts = "the last block of a batch left out; scores scaled by the batch, or clamped far out"
-    sample, Z = blobs("batch", 20, 3), noise("batch/fresh", 1031, 3).X
-    Z = Z * np.resize([1, 2, 1, 4, 1, 32, 1], (len(Z), 1))
+    sample, Z = blobs("batch", 20, 3), batch()
     problems = [(name, Problem(*sample, kernel=kernel)) for name, kernel in STANDARD_KERNELS]
     for name, problem in [*problems, ("penalized", Problem(*sample, bias="penalized"))]:
         judge = partial(judge_batch, problem, Z)
         tags = (RELATION, *plain_tag(problem))
-        yield make_case(f"relation/batch-{name}", hunts, problem, judge, *tags)
+        yield make_case(f"relation/batch-{name}", BATCH_FAULTS, problem, judge, *tags)
 
 
 def sequences() -> Cases:
@@ -105,8 +120,7 @@ def sequences() -> Cases:
             ("fewer-rows", first.replace(X=X[:11], y=y[:11])),
         )
         for name, second in changes:
-            hunts = "a cache, a buffer or a warm start that is left over from the fit before"
             judge = partial(judge_sequence, (first, second))
             yield make_case(
-                f"state/{name}-{suffix}", hunts, first, judge, *plain_tag(first, second)
+                f"state/{name}-{suffix}", STATE_FAULTS, first, judge, *plain_tag(first, second)
             )

@@ -4,7 +4,7 @@ Coordinates are drawn as whole thousandths and divided once, so no library's rou
 A changed bit here changes a released suite: add a function instead.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -28,6 +28,13 @@ class Sample(NamedTuple):
     def followed_by(self, other: "Sample") -> "Sample":
         """The rows of both."""
         return Sample(np.vstack([self.X, other.X]), np.concatenate([self.y, other.y]))
+
+
+class Curve(NamedTuple):
+    """Points and their real targets."""
+
+    X: Any
+    y: Any
 
 
 def signs(pattern: str) -> Integers:
@@ -85,6 +92,38 @@ def documents(name: str, n: int, d: int) -> Sample:
     kept = uniform(f"{name}/kept", 0, 3, n, d) == 0
     kept[3::7] = False
     return Sample(np.where(kept, X, 0.0), y)
+
+
+def clouds(name: str, n: int, d: int = 2) -> Sample:
+    """Two clouds that overlap a little, well away from the origin, as one-class needs."""
+    y = mixed_labels(name, n)
+    return Sample((bell(name, 700, n, d) + 600 * y[:, None] + 1700) / UNIT, y)
+
+
+def word_counts(name: str, n: int, d: int) -> Sample:
+    """Small counts, often 0. Each label favours every other column; every seventh row is empty."""
+    y = mixed_labels(name, n)
+    favoured = (np.arange(d) % 2 == 0) == (y[:, None] > 0)
+    X = np.maximum(uniform(name, -3, 1, n, d) + 2 * favoured, 0)
+    X[3::7] = 0
+    return Sample(X.astype(float), y)
+
+
+def targets_for(y: Integers) -> Any:
+    """Noisy targets around 1.95 where the label is +1, and around −0.55 where it is −1."""
+    return (1250 * y + 700 + bell("targets", 400, len(y))) / UNIT
+
+
+def curve(name: str, n: int) -> Curve:
+    """Noisy targets on a tilted trough over two features."""
+    X = uniform(name, -1500, 1500, n, 2)
+    y = X[:, 0] - X[:, 1] // 2 + X[:, 1] ** 2 // UNIT + 500 + bell(f"{name}/noise", 300, n)
+    return Curve(X / UNIT, y / UNIT)
+
+
+def on_a_line(x: Iterable[float], y: Iterable[float]) -> Curve:
+    """One feature and its targets, written out."""
+    return Curve(np.array([*x], dtype=float)[:, None], np.array([*y], dtype=float))
 
 
 def costs(name: str, n: int, choices: Sequence[float]) -> Any:

@@ -35,8 +35,8 @@ def rows() -> Cases:
     """The number of rows."""
     hunts = "rows beyond a block, a sample or a narrow index type left out"
     for n in (9, 17, 33, 65, 129, 257, 513, 1025, 2051):
-        yield svm(f"rows/last-of-{n}-decides", hunts, _last_rows_decide(n), C=100)
-    yield svm("rows/first-of-300-decides", hunts, _last_rows_decide(300).rows(np.s_[::-1]), C=100)
+        yield svm(f"rows/last-of-{n}-decides", hunts, last_rows_decide(n), C=100)
+    yield svm("rows/first-of-300-decides", hunts, last_rows_decide(300).rows(np.s_[::-1]), C=100)
     hunts = "a wrong tile of the Gram matrix, a stale cache row or a cap on support vectors"
     for n in (31, 32, 63, 64, 100, 127, 128, 131, 263, 1031):
         # In eight dimensions every row is a support vector, and most are free: none can hide.
@@ -55,7 +55,7 @@ def rows() -> Cases:
     yield svm("rows/overlap-1200-gaussian", hunts, rings("rows/1200", 1200), kernel=Gaussian(1.0))
 
 
-def _last_rows_decide(n: int) -> Sample:
+def last_rows_decide(n: int) -> Sample:
     """Well separated rows, then two between them that are the only support vectors."""
     easy = separated(f"rows/last/{n}", n - 2, margin=1500)
     return easy.followed_by(table([(0.1, 0.3), (0.6, 0.35)], "-+"))

@@ -1,4 +1,4 @@
-"""Relations between runs. They need no optimum: each run's own duality gap bounds its error."""
+"""Relations between runs. Two right answers may differ as far as their errors in w allow."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -10,8 +10,12 @@ from svmref.arithmetic.rationals import Array
 from svmref.conformance.case import Judgement, Settings, Subject
 from svmref.conformance.judges.allowance_v1 import allowance_v1
 from svmref.conformance.judges.common import PASSED, worst_excess
+from svmref.conformance.judges.margin_r import promised
+from svmref.conformance.judges.optima import optimum_of
 from svmref.conformance.judges.scores import distance_to_optimum, distances, scores_of
 from svmref.conformance.judges.svm import fit_and_judge
+from svmref.judge.allowance import allowance_of
+from svmref.problems.formulation import Formulation
 from svmref.problems.problem import Problem
 
 SCORE_SLACK = 2
@@ -20,22 +24,22 @@ SCORE_SLACK = 2
 
 @dataclass(frozen=True, eq=False)
 class Relation:
-    """Two problems whose optima have f(z) = sign·f′(z′) for matching rows of the two tables.
+    """Two problems whose optima have f(z) = factor·f′(z′) + a constant, at matching points.
 
-    `change` says in a few words how the second problem differs.
+    `change` says in a few words how the second problem differs. |factor| ≤ 1.
     """
 
     change: str
-    first: Problem
-    second: Problem
+    first: Formulation
+    second: Formulation
     first_points: Any
     second_points: Any
-    sign: int = 1
+    factor: float = 1
 
 
 def judge_relation(relation: Relation, subject: Subject, settings: Settings) -> Judgement:
-    """Each run keeps its promise, and their scores agree as closely as their gaps demand."""
-    scores, radii = [], []
+    """Each run keeps its promise, and their scores agree as closely as their w do."""
+    scores, radii, tol = [], [], settings.tol
     runs = ((relation.first, relation.first_points), (relation.second, relation.second_points))
     for problem, points in runs:
         candidate, outcome = fit_and_judge(problem, subject, settings)
@@ -48,7 +52,8 @@ def judge_relation(relation: Relation, subject: Subject, settings: Settings) -> 
                 scores_of(problem, candidate, outcome.verdict, points, settings.precision)
             )
         radii.append(distance_to_optimum(problem, candidate, outcome.verdict, settings.precision))
-    return compare_scores(relation, scores[0] - relation.sign * scores[1], sum(radii), settings.tol)
+        tol = max(tol, promised(problem, candidate, settings).tol)
+    return compare_scores(relation, scores[0] - relation.factor * scores[1], sum(radii), tol)
 
 
 def compare_scores(relation: Relation, differences: Array, radius: float, tol: float) -> Judgement:
@@ -65,25 +70,21 @@ def compare_scores(relation: Relation, differences: Array, radius: float, tol: f
     message = (
         f"with {relation.change}, f(z) − f(z₀) changes by {measured[i, j]:.3g} for "
         f"z = {points[i].tolist()} and z₀ = {points[j].tolist()}; "
-        f"the two runs' own gaps allow {allowed[i, j]:.3g}"
+        f"the two runs' errors in w allow {allowed[i, j]:.3g}"
     )
     cause = f"scores change with {relation.change}"
     return Judgement("fail", message, cause=cause, excess=excess, task=relation.second)
 
 
-def judge_batch(problem: Problem, Z: Array, subject: Subject, settings: Settings) -> Judgement:
-    """A point's score is the same in a large batch, at another place in it, alone, and by formula.
-
-    The problem has hinge loss, so C bounds α in the rounding allowance.
-    """
+def judge_batch(problem: Formulation, Z: Array, subject: Subject, settings: Settings) -> Judgement:
+    """A point's score is the same in a large batch, elsewhere in it, alone, and by formula."""
     candidate, outcome = fit_and_judge(problem, subject, settings)
     if candidate is None or not outcome.verdict:
         return outcome
     if candidate.decision is None:
         return Judgement("skipped", "the answer has no decision function", cause="unsupported")
     together, n = candidate.decision(Z), len(Z)
-    rounding = allowance_v1(problem, problem.costs, 1, settings.precision, Z)
-    allowed = 2 * (settings.tol + rounding)
+    allowed = 2 * (promised(problem, candidate, settings).tol + _rounding(problem, Z, settings))
 
     def compare(rows: Array, again: Array, how: str, cause: str) -> Judgement:
         (k,), excess = worst_excess(np.abs(again - together[rows]), allowed)
@@ -103,7 +104,19 @@ def judge_batch(problem: Problem, Z: Array, subject: Subject, settings: Settings
     return compare(np.arange(n), formula, "by the model", "the model disagrees with itself")
 
 
-def judge_sequence(problems: Sequence[Problem], subject: Subject, settings: Settings) -> Judgement:
+def _rounding(problem: Formulation, Z: Array, settings: Settings) -> float:
+    """The allowance at Z. Version 1's problems have hinge loss, so C bounds α."""
+    if settings.allowance is not None:
+        return settings.allowance
+    if settings.suite_version == 1 and isinstance(problem, Problem):
+        return allowance_v1(problem, problem.costs, 1, settings.precision, Z)
+    optimum = optimum_of(problem)
+    return float(allowance_of(problem, optimum.dual_coef, optimum.b, settings.precision, Z).one)
+
+
+def judge_sequence(
+    problems: Sequence[Formulation], subject: Subject, settings: Settings
+) -> Judgement:
     """Each of several fits in one process is right, whatever came before it."""
     for earlier, problem in enumerate(problems):
         _, outcome = fit_and_judge(problem, subject, settings)

@@ -5,21 +5,24 @@ from typing import Any
 
 import numpy as np
 
-from svmref.arithmetic.balls import BALLS, FLOATS
-from svmref.arithmetic.rationals import Array, nearest_float
-from svmref.errors import InvalidCertificate
+from svmref.arithmetic.balls import FLOATS
+from svmref.arithmetic.rationals import Array, float_array, nearest_float
+from svmref.conformance.judges.optima import optimum_of
 from svmref.judge.answer import read_answer
 from svmref.judge.verdict import Verdict
 from svmref.kernels import Kernel
 from svmref.kernels.points import as_points
+from svmref.oracle.optimum import enclosure_of
 from svmref.problems.candidate import Candidate
-from svmref.problems.problem import Problem
-from svmref.solvers.repair import feasible_floats
-from svmref.verify.enclosure import enclose, scored_point
+from svmref.problems.formulation import Formulation
+from svmref.verify.scores import Expansion
+
+_ROOM = 1 + 2.0**-30
+"""For the rounding of ‖u‖² + ‖v‖² − 2⟨u, v⟩, which cancels."""
 
 
 def scores_of(
-    problem: Problem, candidate: Candidate, verdict: Verdict, Z: Any, precision: str
+    problem: Formulation, candidate: Candidate, verdict: Verdict, Z: Any, precision: str
 ) -> Array:
     """f(z) from the candidate's coefficients; from its decision function if it has no others."""
     model = read_answer(problem, candidate, verdict.criterion, precision)
@@ -30,28 +33,27 @@ def scores_of(
 
 
 def distance_to_optimum(
-    problem: Problem, candidate: Candidate, verdict: Verdict, precision: str
+    problem: Formulation, candidate: Candidate, verdict: Verdict, precision: str
 ) -> float:
-    """A bound on ‖w − w*‖ for a candidate that passed: √(2·gap), by strong convexity.
+    """A bound on ‖w − w*‖: the distance to the certificate's w, plus that one's certified radius.
 
-    Under "kkt" the gap is the candidate's own duality gap. Under "decision" the promise is about
-    the scores themselves, and nothing is added for w.
+    An answer that has only scores makes its promise about them, and nothing is added for w.
     """
-    if verdict.objective is not None and verdict.optimum is not None:
-        return math.sqrt(2 * max(nearest_float((verdict.objective - verdict.optimum).hi), 0))
-    if verdict.criterion != "kkt":
+    model = read_answer(problem, candidate, verdict.criterion, precision)
+    if not model.forms:
         return 0.0
-    model = read_answer(problem, candidate, "kkt", precision)
-    assert model.alpha is not None
-    alpha = feasible_floats(problem.program, model.alpha)
-    b = problem.program.penalised_bias(alpha) if problem.bias == "penalized" else model.b
-    try:
-        return nearest_float(enclose(scored_point(problem.program, alpha, BALLS), b).radius)
-    except InvalidCertificate:
-        return math.inf
+    w, optimum = model.w, optimum_of(problem)
+    other = Expansion(problem.kernel, problem.points, optimum.dual_coef)
+    norms = _inner(w, w) + _inner(other, other)
+    apart = math.sqrt(max(norms * _ROOM - 2 * _inner(w, other), 0))
+    return apart + nearest_float(enclosure_of(optimum).radius / optimum.functional_margin.lo)
+
+
+def _inner(u: Expansion, v: Expansion) -> float:
+    return float(u.scores(v.centres, FLOATS).lo @ float_array(v.coefficients))
 
 
 def distances(kernel: Kernel, Z: Any, X: Any) -> Array:
-    """‖φ(z) − φ(x)‖ for each pair, with room for the rounding of K(z,z) + K(x,x) − 2K(z,x)."""
+    """‖φ(z) − φ(x)‖ for each pair, from K(z,z) + K(x,x) − 2K(z,x)."""
     norms = kernel.gram(Z).diagonal()[:, None] + kernel.gram(X).diagonal()
-    return np.asarray(np.sqrt(np.maximum(norms * (1 + 2.0**-30) - 2 * kernel.gram(Z, X), 0)))
+    return np.asarray(np.sqrt(np.maximum(norms * _ROOM - 2 * kernel.gram(Z, X), 0)))

@@ -12,8 +12,8 @@ import numpy as np
 from svmref.arithmetic.rationals import Array
 from svmref.conformance.case import Judgement, Settings, Subject
 from svmref.conformance.judges.common import PASSED, beyond_precision
+from svmref.conformance.judges.resolution import UNRESOLVED, is_resolved
 from svmref.conformance.judges.scores import distances
-from svmref.conformance.judges.svm import UNRESOLVED, is_resolved
 from svmref.conformance.tasks import MulticlassTask
 from svmref.models.training import Contest
 from svmref.models.voting import possible_winners

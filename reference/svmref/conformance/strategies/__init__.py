@@ -17,17 +17,27 @@ from svmref.conformance.strategies.inputs import (
     separable_data,
     standard_kernels,
 )
+from svmref.conformance.strategies.siblings import (
+    nu_classification_problems,
+    nu_regression_problems,
+    one_class_problems,
+    regression_problems,
+)
 
 __all__ = [
     "Separable",
     "gaussian_kernels",
     "kernel_expressions",
     "kernel_tasks",
+    "nu_classification_problems",
+    "nu_regression_problems",
+    "one_class_problems",
     "perceptron_tasks",
     "points",
     "polynomial_kernels",
     "problems",
     "psd_matrices",
+    "regression_problems",
     "separable_data",
     "standard_kernels",
 ]

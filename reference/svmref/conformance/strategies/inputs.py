@@ -117,8 +117,8 @@ def problems(
         _labelled(2, max_rows, 1, max_features),
         standard_kernels() if kernels is None else kernels,
         C,
-        _choices("biases", biases, get_args(Bias)),
-        _choices("losses", losses, get_args(Loss)),
+        choices("biases", biases, get_args(Bias)),
+        choices("losses", losses, get_args(Loss)),
         st.booleans() if weights else st.just(False),
         st.integers(0, 3).map(lambda share: share == 3) if sparse_rows else st.just(False),
     )
@@ -251,7 +251,8 @@ def _separable(
     return Separable(X + np.outer(y * pushes, w) / 8, y, w, float(b), margin)
 
 
-def _choices(name: str, given: Sequence[str], known: Sequence[str]) -> st.SearchStrategy[str]:
+def choices(name: str, given: Sequence[str], known: Sequence[str]) -> st.SearchStrategy[str]:
+    """One of the `given` words, each of which must be `known`."""
     if isinstance(given, str) or not given:
         raise InputError(f"{name} must be a list of some of {', '.join(known)}, not {given!r}")
     for choice in given:

@@ -5,6 +5,7 @@ Hypothesis shrinks values well, but may keep a row or a column that only a joint
 
 import math
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from itertools import product
 
@@ -13,6 +14,9 @@ from scipy import sparse
 
 from svmref.arithmetic.rationals import Array
 from svmref.conformance.tasks import KernelTask, PerceptronTask, Task
+from svmref.conformance.variations import with_rows
+from svmref.errors import InputError
+from svmref.problems.formulation import Formulation
 from svmref.problems.problem import Problem
 
 _PAIRS = ((0.0, 1.0), (-1.0, 1.0), (1.0, 2.0), (-1.0, 3.0))
@@ -52,12 +56,17 @@ def _one_less(task: Task) -> Iterator[Task]:
             if len(set(task.y[rows])) == 2:
                 yield replace(task, X=task.X[rows], y=task.y[rows])
         yield from (replace(task, X=task.X[:, kept]) for kept in _all_but_one(task.X.shape[1]))
-    elif isinstance(task, Problem):
-        for rows in _all_but_one(task.n):
-            if len(set(task.y[rows][task.costs[rows] > 0])) == 2:
-                C = task.C[rows] if np.ndim(task.C) else task.C
-                yield task.replace(X=task.X[rows], y=task.y[rows], C=C)
+    elif isinstance(task, Formulation):
+        yield from _one_row_less(task)
         yield from (task.replace(X=task.X[:, kept]) for kept in _all_but_one(task.X.shape[1]))
+
+
+def _one_row_less(problem: Formulation) -> Iterator[Formulation]:
+    for rows in _all_but_one(problem.n):
+        if isinstance(problem, Problem) and len(set(problem.y[rows][problem.costs[rows] > 0])) < 2:
+            continue
+        with suppress(InputError):  # no weight is left, or ν has become infeasible
+            yield with_rows(problem, rows)
 
 
 def _all_but_one(size: int) -> Iterator[Array]:

@@ -4,20 +4,29 @@ import math
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import product
-from typing import TypeAlias, get_args
+from typing import Any, TypeAlias, get_args
 
 import numpy as np
 from hypothesis import strategies as st
 from scipy import sparse
 
-from svmref.conformance.strategies import inputs
+from svmref.conformance.strategies import inputs, siblings
 from svmref.conformance.tasks import KernelTask, PerceptronTask, Task
+from svmref.conformance.variations import with_costs
 from svmref.kernels import Gaussian, Kernel, Linear, Polynomial
+from svmref.problems.formulation import Formulation
+from svmref.problems.nu_classification import NuClassification
+from svmref.problems.nu_regression import NuRegression
+from svmref.problems.one_class import OneClass
 from svmref.problems.problem import Bias, Loss, Problem
+from svmref.problems.regression import LOSSES as REGRESSION_LOSSES
+from svmref.problems.regression import Regression
 
 Probe: TypeAlias = Callable[[Task], bool]
 Space: TypeAlias = Callable[[Probe], list[st.SearchStrategy[Task]]]
 """The strategies of one role that are worth trying: none, if nothing is supported."""
+
+_TWO_POINTS = [[0.5], [2.0]]
 
 
 def problems(is_supported: Probe) -> list[st.SearchStrategy[Task]]:
@@ -33,17 +42,9 @@ def problems(is_supported: Probe) -> list[st.SearchStrategy[Task]]:
 
 def _like(tiny: Problem, is_supported: Probe) -> st.SearchStrategy[Task] | None:
     """Problems with the bias and the loss of `tiny`."""
-    kinds = {k: draws for k, draws in _kernels() if is_supported(tiny.replace(kernel=k))}
-    if not kinds:
+    if not (options := _supported_options(tiny, is_supported)):
         return None
-    tiny = tiny.replace(kernel=next(iter(kinds)))
-    soft = inputs.problems(
-        kernels=st.one_of(list(kinds.values())),
-        biases=[tiny.bias],
-        losses=[tiny.loss],
-        weights=is_supported(tiny.replace(C=[1.0, 2.0])),
-        sparse_rows=is_supported(tiny.replace(X=sparse.csr_array(tiny.X))),
-    )
+    soft = inputs.problems(**options, biases=[tiny.bias], losses=[tiny.loss])
     units, offsets = st.sampled_from([1, 2**-10, 2**10]), st.sampled_from([0, 64, 4096])
     moved = st.builds(_moved, soft, units, offsets)
     if not is_supported(tiny.replace(kernel=Linear(), C=math.inf)):
@@ -62,6 +63,60 @@ def _moved(problem: Problem, unit: float, offset: int) -> Problem:
     can_shift = problem.bias == "free" and not sparse.issparse(problem.X)
     X = problem.X + offset if can_shift else problem.X
     return problem.replace(X=X * unit, C=problem.C / unit**2)
+
+
+def regressions(is_supported: Probe) -> list[st.SearchStrategy[Task]]:
+    """One branch for each supported bias and loss."""
+    branches: list[st.SearchStrategy[Task]] = []
+    for bias, loss in product(get_args(Bias), REGRESSION_LOSSES):
+        tiny = Regression(_TWO_POINTS, [0.0, 1.0], bias=bias, loss=loss)
+        if options := _supported_options(tiny, is_supported):
+            drawn = siblings.regression_problems(**options, biases=[bias], losses=[loss])
+            branches.append(_with_other_targets(drawn))
+    return branches
+
+
+def nu_regressions(is_supported: Probe) -> list[st.SearchStrategy[Task]]:
+    """One branch."""
+    options = _supported_options(NuRegression(_TWO_POINTS, [0.0, 1.0]), is_supported)
+    return [_with_other_targets(siblings.nu_regression_problems(**options))] if options else []
+
+
+def one_classes(is_supported: Probe) -> list[st.SearchStrategy[Task]]:
+    """One branch."""
+    options = _supported_options(OneClass(_TWO_POINTS), is_supported)
+    return [siblings.one_class_problems(**options)] if options else []
+
+
+def nu_classifications(is_supported: Probe) -> list[st.SearchStrategy[Task]]:
+    """One branch."""
+    options = _supported_options(NuClassification(_TWO_POINTS, [-1, 1]), is_supported)
+    return [siblings.nu_classification_problems(**options)] if options else []
+
+
+def _supported_options(tiny: Formulation, is_supported: Probe) -> dict[str, Any]:
+    """The keywords of a strategy for problems like `tiny`; none if no kernel is supported."""
+    kinds = {k: draws for k, draws in _kernels() if is_supported(tiny.replace(kernel=k))}
+    if not kinds:
+        return {}
+    tiny = tiny.replace(kernel=next(iter(kinds)))
+    return {
+        "kernels": st.one_of(list(kinds.values())),
+        "weights": is_supported(with_costs(tiny, [1.0, 2.0])),
+        "sparse_rows": is_supported(tiny.replace(X=sparse.csr_array(tiny.X))),
+    }
+
+
+def _with_other_targets(problems: st.SearchStrategy[Any]) -> st.SearchStrategy[Task]:
+    """Equivalent problems whose targets have other units, and another zero if the bias is free."""
+
+    def moved(problem: Any, unit: int, offset: int) -> Any:
+        is_tube = isinstance(problem, Regression)
+        y = problem.y * unit + offset * (not is_tube or problem.bias == "free")
+        tube = {"epsilon": problem.epsilon * unit} if is_tube else {}
+        return problem.replace(y=y, C=problem.C * unit, **tube)
+
+    return st.builds(moved, problems, st.sampled_from([1, 16]), st.sampled_from([0, 64, -(2**20)]))
 
 
 def kernel_tasks(is_supported: Probe) -> list[st.SearchStrategy[Task]]:

@@ -7,7 +7,7 @@ import numpy as np
 from svmref.conformance.case import Judgement, Settings, Subject
 from svmref.conformance.judges.common import PASSED, beyond_precision
 from svmref.conformance.judges.estimators.observations import Breach, Observation, Repeated, Trained
-from svmref.conformance.judges.svm import UNRESOLVED
+from svmref.conformance.judges.resolution import UNRESOLVED
 from svmref.conformance.tasks import EstimatorTask
 from svmref.errors import Unsupported
 from svmref.models.estimators.machines import bare_model

@@ -1,0 +1,1 @@
+"""The cases of regression, one-class, ν-classification and ν-regression."""

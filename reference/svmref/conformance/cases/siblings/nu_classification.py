@@ -1,0 +1,92 @@
+"""Cases for ν-classification: the sums that ν fixes, and the margin r that divides the model."""
+
+from typing import Any
+
+import numpy as np
+
+from svmref.conformance.case import Case
+from svmref.conformance.cases.building import STANDARD_KERNELS, Cases, fit_case
+from svmref.conformance.cases.samples import Sample, blobs, clouds, noise, rings, separated, table
+from svmref.kernels import Gaussian, Polynomial
+from svmref.problems.nu_classification import NuClassification
+
+
+def shares() -> Cases:
+    """Each class's multipliers sum to νΣW/2."""
+    hunts = "no division by r, or a sign that follows the first label, on a problem fit for paper"
+    yield _case("basic/negative-first", hunts, table([1, 4], "-+"))
+    yield _case("basic/positive-first", hunts, table([4, 1], "+-"))
+    yield _case("basic/triangle", hunts, table([(0, 0), (3, 0), (0, 2)], "-++"), nu=0.4)
+    xor = table([(1, 1), (-1, -1), (1, -1), (-1, 1)], "++--")
+    yield _case("basic/xor-quadratic", hunts, xor, kernel=Polynomial(2, coef0=1.0))
+    hunts = "νn/2 rounded to whole rows, or a start that loses the remainder"
+    for name, kernel in STANDARD_KERNELS:
+        for n, nu in ((16, 0.5), (17, 0.45), (21, 0.9)):
+            yield _case(f"nu/{nu}-of-{n}-{name}", hunts, clouds("nu", n), kernel=kernel, nu=nu)
+    hunts = "a νn/2 that is whole only after rounding, so that one row is lost or gained"
+    for n, nu in ((20, 0.7), (100, 0.58)):
+        yield _case(f"nu/{nu}-of-{n}", hunts, clouds("nu", n), nu=nu)
+    hunts = "νn/2 below 1, which a start from whole rows makes 0"
+    for nu in (0.1, 0.01):
+        yield _case(f"nu/{nu}-of-12", hunts, separated("nu", 12, margin=1500), nu=nu)
+    hunts = "ν shared out by the size of each class, or the classes silently balanced"
+    for name, positives in (("positives", 6), ("negatives", 34)):
+        rare = blobs("labels", 40, positives=positives)
+        yield _case(f"labels/few-{name}", hunts, rare, kernel=Gaussian(1.0), nu=0.23)
+    hunts = "class weights ignored, or left out of the sums or of the test that ν is feasible"
+    line = table([0, 1, 2, 3], "--++")
+    yield _case("weights/per-class", hunts, line, nu=0.15, weights=[1, 1, 9, 9])
+    line = table([0, 1, 2, 3], "---+")
+    yield _case("weights/feasible-only-with-them", hunts, line, nu=0.9, weights=[1, 1, 1, 3])
+
+
+def limits() -> Cases:
+    """The largest feasible ν, where every row of the smaller class is at its cap."""
+    hunts = "the largest feasible ν refused; an infinite r, as no row limits it from above"
+    yield _case("limit/one-positive-in-four", hunts, table([0, 1, 2, 4], "---+"))
+    yield _case("limit/one-negative-in-four", hunts, table([0, 1, 2, 4], "+++-"))
+    for name, kernel in STANDARD_KERNELS:
+        yield _case(f"limit/nu-one-{name}", hunts, clouds("limit", 8), kernel=kernel, nu=1)
+    yield _case("limit/just-below", hunts, table([0, 1, 2, 4], "---+"), nu=0.499)
+
+
+def margin() -> Cases:
+    """r and b, which are the half-sum and the half-difference of the classes' own margins."""
+    hunts = "r or b from one class, from bounded rows, or from both classes' rows at once"
+    for name, sign in (("", 1), ("-mirrored", -1)):
+        X, y = table([-9, 0, 3.5, 4, 5, 6, 7, 30], "---+-+++")
+        yield _case(f"bias/no-free-vector{name}", hunts, Sample(X, sign * y))
+        X, y = table([(0, 1), (0, -1), (2, 0), (5, 3)], "--++")
+        yield _case(f"bias/one-class-free{name}", hunts, Sample(X, sign * y))
+    hunts = "b left undivided by r, or of the wrong sign"
+    yield _case("bias/off-centre", hunts, table([100, 101, 104, 106], "--++"), nu=0.7)
+    hunts = "a row of weight 0 that constrains b or r"
+    hidden = table([0, 50, 1, 4, 6], "---++")
+    yield _case("weights/zero-no-free-vector", hunts, hidden, weights=[1, 0, 1, 1, 1])
+    hunts = "a small r clamped, or taken for 0"
+    for bits in (2, 3):
+        yield _case(f"margin/gap-2e-{bits}", hunts, table([-1, 0, 1.5 / 2**bits, 1], "--++"))
+    hunts = "r = 0 divided by, or a classifier returned where there is none"
+    yield _case("no-margin/contradicted", hunts, table([0, 0, 1, 1], "-+-+"))
+    yield _case("no-margin/all-rows-equal", hunts, table([2] * 4, "-++-"), kernel=Gaussian(1.0))
+    yield _case("no-margin/xor", hunts, table([(1, 1), (-1, -1), (1, -1), (-1, 1)], "++--"))
+    yield _case("no-margin/nu-too-small", hunts, noise("no-margin", 20, 2), nu=0.2)
+
+
+def slow() -> Cases:
+    """Thousands of steps of SMO."""
+    hunts = "a silent cap on iterations; shrinking that never looks at a row again"
+    for n, gamma, nu in ((120, 8.0, 0.65), (400, 20.0, 0.7)):
+        sample = noise(f"shrinking/{n}", n, 2)
+        yield _case(f"shrinking/gaussian-{n}", hunts, sample, kernel=Gaussian(gamma), nu=nu)
+    for n, degree, nu in ((60, 3, 0.3), (300, 4, 0.25)):
+        X, y = rings(f"shrinking/{n}", n)
+        kernel = Polynomial(degree, coef0=1.0)
+        yield _case(f"shrinking/polynomial-{n}", hunts, Sample(X + 1, y), kernel=kernel, nu=nu)
+    X, y = blobs("shrinking/uneven", 200, 6)
+    uneven = Sample(X * np.array([1, 2, 4, 8, 16, 32]), y)
+    yield _case("shrinking/uneven-features", hunts, uneven, nu=0.3)
+
+
+def _case(name: str, hunts: str, sample: Sample, **options: Any) -> Case:
+    return fit_case(name, hunts, NuClassification(*sample, **options))

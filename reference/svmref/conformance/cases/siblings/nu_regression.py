@@ -1,0 +1,70 @@
+"""Cases for ν-regression: the sum that ν fixes, and the tube that it finds."""
+
+from typing import Any
+
+import numpy as np
+
+from svmref.conformance.case import Case
+from svmref.conformance.cases.building import STANDARD_KERNELS, Cases, fit_case
+from svmref.conformance.cases.samples import Curve, curve, on_a_line
+from svmref.conformance.cases.siblings.regression import slow_curves, unusual_targets
+from svmref.kernels import Gaussian
+from svmref.problems.nu_regression import NuRegression
+
+
+def shares() -> Cases:
+    """Σ(α + α*) = νΣC, half of it on each side of the tube."""
+    hunts = "a wrong sign or factor, on a problem small enough for paper"
+    yield _case("basic/one-row", hunts, on_a_line([2], [3]))
+    yield _case("basic/rising", hunts, on_a_line([0, 1], [0, 2]))
+    yield _case("basic/falling", hunts, on_a_line([0, 1, 3], [5, 2, 0]), nu=0.25)
+    hunts = "νn/2 rounded to whole rows, or a start that loses the remainder"
+    for n, nu in ((16, 0.25), (16, 0.3), (17, 0.5), (10, 0.6), (30, 0.1), (21, 0.9)):
+        yield _case(f"nu/{nu}-of-{n}", hunts, curve("nu", n), nu=nu, C=0.5)
+    hunts = "a sum below one row's C, which a start from whole rows makes 0"
+    for nu in (0.05, 0.001):
+        yield _case(f"nu/{nu}-of-12", hunts, curve("nu", 12), nu=nu, C=0.25 / nu)
+    hunts = "ν = 1 refused, or a start that runs past the last row"
+    for n, (name, kernel) in zip((12, 13, 14), STANDARD_KERNELS, strict=True):
+        yield _case(f"nu/one-{name}", hunts, curve("nu/one", n), kernel=kernel, nu=1)
+    yield _case("nu/one-every-row-bounded", hunts, curve("nu/one", 12), nu=1, C=0.05)
+    hunts = "C divided by the number of rows, or left out of the sum; one sum for both sides"
+    for name, kernel in STANDARD_KERNELS:
+        for C in (0.05, 5):
+            yield _case(f"box/{name}-c-{C}", hunts, curve(f"box/{name}", 21), kernel=kernel, C=C)
+
+
+def tube() -> Cases:
+    """b and the tube's half-width, which are the mean and the half-difference of two biases."""
+    hunts = "a tube of width 0, where a row's two multipliers overlap, mistaken for a failure"
+    yield _case("tube/exact-fit", hunts, on_a_line([0, 1, 2, 3], [1, 3, 5, 7]), C=10)
+    yield _case("tube/interpolated", hunts, curve("tube", 10), kernel=Gaussian(2.0), C=50, nu=0.8)
+    hunts = "no support vector: an exception, NaN or b = 0"
+    for name, kernel in STANDARD_KERNELS:
+        constant = on_a_line([0, 1, 2], [5, 5, 5])
+        yield _case(f"bias/constant-targets-{name}", hunts, constant, kernel=kernel)
+    hunts = "b from one side of the tube, from bounded rows, or from both sides' rows at once"
+    for name, sign in (("", 1), ("-mirrored", -1)):
+        lopsided = on_a_line(range(8), sign * np.array([2, 3, 60, 4, 3.5, -1, 7, 5]))
+        yield _case(f"bias/no-free-vector{name}", hunts, lopsided, C=0.01)
+        uneven = on_a_line([0, 1, 2, 3], sign * np.array([0, 4, 1, 0]))
+        yield _case(f"bias/one-side-free{name}", hunts, uneven, C=2)
+        hidden = on_a_line(range(5), sign * np.array([1, 50, 4, 2, 3]))
+        name = f"weights/zero-no-free-vector{name}"
+        yield _case(name, "a row of weight 0 that constrains b", hidden, C=[0.1, 0, 0.1, 0.1, 0.1])
+
+
+def targets() -> Cases:
+    """Targets that are not small numbers around 0."""
+    for name, hunts, sample, scale in unusual_targets():
+        yield _case(name, hunts, sample, kernel=Gaussian(0.7), C=2 * scale, nu=0.4)
+
+
+def slow() -> Cases:
+    """Thousands of steps of SMO."""
+    for name, hunts, sample, options in slow_curves():
+        yield _case(name, hunts, sample, nu=0.7, **options)
+
+
+def _case(name: str, hunts: str, sample: Curve, **options: Any) -> Case:
+    return fit_case(name, hunts, NuRegression(*sample, **options))

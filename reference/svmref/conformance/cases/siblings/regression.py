@@ -1,0 +1,145 @@
+"""Cases for ε-regression: the tube, the bias and the targets."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from svmref.conformance.case import Case
+from svmref.conformance.cases.building import STANDARD_KERNELS, Cases, fit_case
+from svmref.conformance.cases.convergence import late_feature
+from svmref.conformance.cases.linear import FORMS, REGRESSION_LOSSES
+from svmref.conformance.cases.samples import (
+    Curve,
+    clouds,
+    costs,
+    csr,
+    curve,
+    entries,
+    noise,
+    on_a_line,
+    targets_for,
+    word_counts,
+)
+from svmref.kernels import Gaussian, Polynomial
+from svmref.problems.regression import Regression
+
+
+def tube() -> Cases:
+    """ε, and the box on both sides of the tube."""
+    hunts = "a wrong sign or factor, on a problem small enough for paper"
+    yield _case("basic/one-row", hunts, on_a_line([2], [3]), epsilon=0.5)
+    yield _case("basic/rising", hunts, on_a_line([0, 1], [0, 2]), C=10, epsilon=0.5)
+    yield _case("basic/falling", hunts, on_a_line([0, 1], [2, 0]), C=10, epsilon=0.5)
+    yield _case("basic/at-the-bound", hunts, on_a_line([0, 1], [0, 5]), C=2, epsilon=0.5)
+    hunts = "ε ignored, doubled, halved, squared, or taken off one side of the tube only"
+    for epsilon in (0.01, 0.1, 0.5, 1.5):
+        yield _case(f"tube/epsilon-{epsilon}", hunts, curve("tube", 24), epsilon=epsilon)
+    hunts = "ε = 0 refused or taken for the default; a row with both of its multipliers above 0"
+    for name, kernel in STANDARD_KERNELS:
+        yield _case(f"tube/epsilon-0-{name}", hunts, curve("tube", 20), kernel=kernel, epsilon=0)
+    yield _case("tube/epsilon-0-exact-fit", hunts, on_a_line([0, 1, 2], [1, 3, 5]), C=9, epsilon=0)
+    hunts = "a row that is on the tube's edge and at a bound at once"
+    yield _case("tube/edge-meets-zero", hunts, on_a_line([0, 1, 2], [0, 1, 1]), C=9, epsilon=0.25)
+    yield _case("tube/edge-meets-c", hunts, on_a_line([0, 1], [0, 2]), C=1, epsilon=0.5)
+    hunts = "C halved, divided by the number of rows, or applied to one side of the tube only"
+    for name, kernel in STANDARD_KERNELS:
+        for C in (0.05, 10):
+            yield _case(f"box/{name}-c-{C}", hunts, curve(f"box/{name}", 20), kernel=kernel, C=C)
+    for name, outlier in (("above", 40), ("below", -40)):
+        yield _case(f"box/outlier-{name}", hunts, on_a_line(range(5), [0, 1, 2, outlier, 4]), C=2)
+
+
+def bias() -> Cases:
+    """The choice of b."""
+    hunts = "no support vector: an exception, NaN, b = 0, or the mean of the targets"
+    for name, kernel in STANDARD_KERNELS:
+        constant = on_a_line([0, 1, 2], [5, 5, 5])
+        yield _case(f"bias/constant-targets-{name}", hunts, constant, kernel=kernel)
+    yield _case("bias/constant-epsilon-0", hunts, on_a_line([0, 1, 2], [-2, -2, -2]), epsilon=0)
+    yield _case("bias/zero-targets", hunts, on_a_line([0, 1, 2], [0, 0, 0]))
+    skewed = on_a_line(range(6), [3, 3, 3, 3, 3, 5])
+    yield _case("bias/all-inside-the-tube", hunts, skewed, epsilon=1.125)
+    yield _case("bias/tube-just-fits", hunts, skewed, epsilon=1)
+    hunts = "a bias averaged over bounded support vectors, or of the wrong sign, when none is free"
+    for name, sign in (("", 1), ("-mirrored", -1)):
+        lopsided = on_a_line([0, 1, 2, 3], sign * np.array([2, 3, 4, 30]))
+        yield _case(f"bias/no-free-vector{name}", hunts, lopsided, C=0.01)
+        pinned = on_a_line([0, 1, 2, 3], sign * np.array([-9, 4, 4.25, 30]))
+        yield _case(f"bias/pinned-by-idle-rows{name}", hunts, pinned, C=0.01, epsilon=0.25)
+        hidden = on_a_line([0, 1, 2], sign * np.array([1, 50, 4]))
+        name = f"weights/zero-no-free-vector{name}"
+        yield _case(name, "a row of weight 0 that constrains b", hidden, C=[0.1, 0, 0.1])
+    hunts = "ε added to b with one sign for both sides of the tube"
+    for name, sign in (("upper", 1), ("lower", -1)):
+        one_sided = on_a_line([0, 1, 2], sign * np.array([0, 4, 0]))
+        yield _case(f"bias/only-the-{name}-edge-free", hunts, one_sided, epsilon=0.5)
+
+
+def targets() -> Cases:
+    """Targets that are not small numbers around 0."""
+    for name, hunts, sample, scale in unusual_targets():
+        yield _case(name, hunts, sample, kernel=Gaussian(0.7), C=2 * scale, epsilon=scale / 8)
+
+
+def unusual_targets() -> Iterator[tuple[str, str, Curve, float]]:
+    """Name, fault, data, and the unit of the targets. ν-regression has the same cases."""
+    X, y = curve("targets", 18)
+    hunts = "targets centred and not restored, kept in float32, or let into the tolerance"
+    for name, offset in (("100", 100), ("minus-1e4", -(10**4)), ("1e6", 10**6), ("1e9", 10**9)):
+        yield f"targets/offset-{name}", hunts, Curve(X, y + offset), 1
+    hunts = "targets standardised or clipped; a tolerance that grows with them"
+    for name, scale in (("one-16th", 1 / 16), ("64", 64), ("4096", 4096)):
+        yield f"targets/scale-{name}", hunts, Curve(X, y * scale), scale
+    hunts = "targets read as class labels: signs, whole numbers, or groups of rows"
+    yield "targets/plus-and-minus-one", hunts, Curve(X, np.where(y > 1, 1.0, -1.0)), 1
+    yield "targets/whole-numbers", hunts, Curve(X, np.round(y)), 1
+    yield "targets/all-negative", hunts, Curve(X, -np.abs(y) - 1), 1
+    hunts = "equal rows with different targets merged, or their pair skipped as flat"
+    yield "targets/one-point-many-targets", hunts, on_a_line([2] * 5, [0, 1, 1.5, 4, 9]), 1
+
+
+def other_forms() -> Cases:
+    """Each other bias and loss, with what the linear cases leave out."""
+    other = "another bias or loss solved; a wrong factor on C"
+    sample, (words, labels) = curve("forms", 16), word_counts("forms", 16, 8)
+    sparse = Curve(csr(entries(words), 8), targets_for(labels))
+    tour: list[tuple[str, str, Curve, dict[str, Any]]] = [
+        ("polynomial", other, sample, {"kernel": Polynomial(2, 0.5, 1.5), "C": 0.3}),
+        ("gaussian", other, sample, {"kernel": Gaussian(0.7), "C": 3}),
+        ("epsilon-0", "ε = 0 taken for the default", sample, {"epsilon": 0}),
+        ("no-support-vector", "w = 0 taken for a failure", sample, {"epsilon": 9}),
+        ("weights", "weights ignored or divided by", sample, {"C": costs("forms", 16, (0, 1, 3))}),
+        ("sparse", "empty sparse rows", sparse, {}),
+    ]
+    for form, bias, is_squared in FORMS[1:]:
+        for name, hunts, data, options in tour:
+            loss = REGRESSION_LOSSES[is_squared]
+            yield _case(f"{form}/{name}", hunts, data, bias=bias, loss=loss, **options)
+
+
+def slow() -> Cases:
+    """Thousands of steps of SMO."""
+    for name, hunts, sample, options in slow_curves():
+        yield _case(name, hunts, sample, epsilon=0.25, **options)
+
+
+def slow_curves() -> Iterator[tuple[str, str, Curve, dict[str, Any]]]:
+    """Name, fault, data and options. ν-regression has the same cases."""
+    hunts = "a silent cap on iterations, or a stop when progress looks small"
+    for C in (300, 6000):
+        yield f"slow/flat-direction-c-{C}", hunts, on_a_line([0, 1, 2], [1, -1, 1]), {"C": C}
+    hunts = "shrinking that never looks at a row again, or does not rebuild its gradient"
+    for n, C in ((40, 5), (150, 4)):
+        X, y = late_feature(f"shrinking/{n}", n)
+        yield f"shrinking/late-feature-{n}", hunts, Curve(X, y * 1.5), {"C": C}
+    X, y = clouds("shrinking/linear", 100, 5)
+    yield "shrinking/linear-100", hunts, Curve(X, targets_for(y)), {"C": 5}
+    for n, C in ((60, 50), (300, 10)):
+        X, y = noise(f"shrinking/{n}", n, 2)
+        options = {"kernel": Gaussian(3.0), "C": C}
+        yield f"shrinking/gaussian-{n}", hunts, Curve(X, targets_for(y)), options
+
+
+def _case(name: str, hunts: str, sample: Curve, **options: Any) -> Case:
+    return fit_case(name, hunts, Regression(*sample, **options))
