@@ -31,7 +31,7 @@ def fit(problem: Problem, *, steps: int = 4000, seed: int = 0) -> Candidate:
 
 def step(w: np.ndarray, row: np.ndarray, t: int, nC: float) -> np.ndarray:
     """w shrinks at every step, and grows along y·x if that row's margin is below 1."""
-    shrunk = (1 - 1 / t) * w
+    shrunk: np.ndarray = (1 - 1 / t) * w
     return shrunk + nC / t * row if row @ w < 1 else shrunk
 
 

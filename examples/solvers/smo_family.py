@@ -104,7 +104,7 @@ def tube(problem: Regression | NuRegression, epsilon: float) -> Dual:
 
 def model(problem: Any, coefficients: Floats, b: float) -> Candidate:
     def decision(Z: object) -> Floats:
-        return problem.kernel.gram(Z, problem.X) @ coefficients + b
+        return np.asarray(problem.kernel.gram(Z, problem.X) @ coefficients + b)
 
     return Candidate(dual_coef=coefficients, b=b, decision=decision)
 

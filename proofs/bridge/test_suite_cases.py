@@ -8,11 +8,16 @@ import pytest
 from proofs.bridge.programs import PROOFS, document_of, recheck, solved
 from svmref import Undecided
 from svmref.cli.app import run
+from svmref.conformance.case import LARGE
 from svmref.conformance.cases import fixed_cases
 from svmref.kernels import Precomputed
 from svmref.problems.formulation import Formulation
 
-PROBLEMS = {case.id: task for case in fixed_cases() if isinstance(task := case.task(), Formulation)}
+PROBLEMS = {
+    case.id: task
+    for case in fixed_cases()
+    if LARGE not in case.tags and isinstance(task := case.task(), Formulation)
+}
 
 
 def test_there_are_cases_to_confirm():

@@ -20,7 +20,7 @@ def with_costs(problem: Any, costs: Any) -> Any:
 def with_rows(problem: Any, rows: Array) -> Any:
     """The problem on these rows of its table, each with its own y and its own cost."""
     per_row = ("X", "y", _name_of_costs(problem))
-    columns = {name: getattr(problem, name, None) for name in per_row}
+    columns: dict[str, Any] = {name: getattr(problem, name, None) for name in per_row}
     return problem.replace(**{name: v[rows] for name, v in columns.items() if np.ndim(v)})
 
 

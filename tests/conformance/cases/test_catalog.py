@@ -50,7 +50,7 @@ def test_version_1_is_the_same_bit_for_bit():
 
 def test_the_manual_counts_the_cases_of_each_part():
     manual = (Path(__file__).parents[3] / "docs" / "suite.md").read_text(encoding="utf-8")
-    for part, size in Counter(case.part for case in fixed_cases()).items():
+    for part, size in Counter(case.part for case in CASES.values()).items():
         assert re.search(rf"\| `{part}` \| {size}\b", manual)
 
 
@@ -60,7 +60,7 @@ def test_the_generator_is_splitmix64():
 
 def test_there_are_enough_cases_with_distinct_ids_and_a_reason():
     cases = fixed_cases()
-    assert len(CASES) == len(cases)
+    assert len({case.id for case in cases}) == len(cases)
     assert sum("plain" in case.tags for case in cases) >= 200
     for case in cases:
         assert re.fullmatch(rf"{case.part}/[a-z0-9-]+/[a-z0-9.-]+", case.id)

@@ -4,15 +4,16 @@ from collections import Counter
 from fractions import Fraction
 from functools import partial
 
+import cloudpickle
 import numpy as np
 import pytest
 
-from examples.solvers import coordinate_descent, smo
+from examples.solvers import coordinate_descent, smo, smo_family
 from svmref import perceptron, solve
 from svmref.conformance.case import Settings
 from svmref.conformance.search.hunt import search
-from svmref.conformance.tasks import PerceptronAnswer
-from tests.conformance.running import CASES, outcomes, subject_of
+from svmref.conformance.tasks import PerceptronAnswer, Predictor
+from tests.conformance.running import CASES, SIBLINGS, outcomes, subject_of
 from tests.conformance.solvers import designs
 
 FLOAT32 = Settings(precision="float32")
@@ -39,9 +40,26 @@ def passes(prefix, settings=None, **functions):
     return {id for id, outcome in results.items() if outcome.status == "pass"}
 
 
+def offering(fit):
+    """The solver, with labels and a reloaded model beside its answer."""
+
+    def predictor(problem):
+        found = fit(problem)
+        copy = cloudpickle.loads(cloudpickle.dumps(found.decision))
+        return Predictor(**vars(found), labels=lambda Z: np.sign(found.decision(Z)), reloaded=copy)
+
+    return predictor
+
+
+@pytest.mark.parametrize("part", SIBLINGS)
+def test_the_example_passes_every_case_of_another_formulation(part):
+    passed = passes(f"{part}/", **{part: offering(getattr(smo_family, part))})
+    assert passed == {id for id, case in CASES.items() if case.part == part}
+
+
 def test_the_examples_pass_every_ordinary_case_between_them_in_few_steps():
-    passed = passes("svm", fit=partial(smo.fit, max_steps=15_000))
-    passed |= passes("svm", fit=partial(coordinate_descent.fit, max_passes=4000))
+    passed = passes("svm", fit=offering(partial(smo.fit, max_steps=15_000)))
+    passed |= passes("svm", fit=offering(partial(coordinate_descent.fit, max_passes=4000)))
     passed |= passes("svm/multiclass", multiclass=designs.OneVersusOne().multiclass)
     ordinary = {id for id, c in CASES.items() if c.part == "svm" and "termination" not in c.tags}
     assert ordinary - passed == set()

@@ -1,9 +1,10 @@
 """Every planted fault is a `fail` in the family of cases that hunts it."""
 
+import numpy as np
 import pytest
 
 from tests.conformance.running import outcomes
-from tests.conformance.solvers import wrong_kernels, wrong_perceptrons, wrong_solvers
+from tests.conformance.solvers import wrong_family, wrong_kernels, wrong_perceptrons, wrong_solvers
 
 MODULES = {"svm": wrong_solvers, "kernel": wrong_kernels, "perceptron": wrong_perceptrons}
 VARIANTS = [
@@ -19,3 +20,18 @@ def test_the_fault_is_caught(part, variant):
     role = part if part != "svm" else "fit" if hasattr(variant, "fit") else "multiclass"
     results = outcomes(f"{part}/{variant.family}", **{role: getattr(variant(), role)})
     assert any(outcome.status == "fail" for _, outcome in results)
+
+
+@pytest.mark.parametrize(
+    ("part", "variant"),
+    [
+        pytest.param(part, variant, id=f"{part}-{name}")
+        for name, variant in vars(wrong_family).items()
+        if hasattr(variant, "family")
+        for part in variant.parts
+    ],
+)
+def test_the_fault_is_caught_in_another_formulation(part, variant):
+    with np.errstate(divide="ignore", invalid="ignore"):  # some of the faults are just that
+        results = outcomes(f"{part}/{variant.family}", **{part: getattr(variant(), part)})
+        assert any(outcome.status == variant.status for _, outcome in results)

@@ -78,7 +78,7 @@ class _Trainer:
         return shutil.which(f"{head}predict{tail}") if found else None
 
     def offering(self, *roles: str, **others: Any) -> Implementation:
-        functions = dict.fromkeys(roles, self.fit) | others
+        functions: dict[str, Any] = dict.fromkeys(roles, self.fit) | others
         return Implementation(**functions, name=shlex.join(self.words), recipe=self.recipe)
 
     def fit(self, problem: Formulation) -> Candidate:
@@ -99,7 +99,7 @@ class _Trainer:
             saved = model.read_bytes()
         return self._predict(task, saved, task.Z)
 
-    def _predict(self, task: Problem | MulticlassTask, saved: bytes, Z: Any) -> list[float]:
+    def _predict(self, task: Formulation | MulticlassTask, saved: bytes, Z: Any) -> list[float]:
         with scratch_folder() as folder:
             fresh, model, output = (Path(folder, name) for name in ("fresh", "model", "labels"))
             fresh.write_text(_data_text(task, Z, [0] * count_rows(Z)))

@@ -115,7 +115,7 @@ def _classifications(
     sparse_rows: bool,
     C: st.SearchStrategy[float] | None = None,
 ) -> st.SearchStrategy[Problem]:
-    sizes = {"max_rows": max_rows, "max_features": max_features}
+    sizes: dict[str, Any] = {"max_rows": max_rows, "max_features": max_features}
     return problems(**sizes, kernels=kernels, C=C, weights=weights, sparse_rows=sparse_rows)
 
 

@@ -65,7 +65,8 @@ def margin() -> Cases:
     yield _case("weights/zero-no-free-vector", hunts, hidden, weights=[1, 0, 1, 1, 1])
     hunts = "a small r clamped, or taken for 0"
     for bits in (2, 3):
-        yield _case(f"margin/gap-2e-{bits}", hunts, table([-1, 0, 1.5 / 2**bits, 1], "--++"))
+        close = table([-1, 0, 1.5 / 2**bits, 1], "--++")
+        yield _case(f"margin/gap-2e-{bits}", hunts, close, nu=0.4)
     hunts = "r = 0 divided by, or a classifier returned where there is none"
     yield _case("no-margin/contradicted", hunts, table([0, 0, 1, 1], "-+-+"))
     yield _case("no-margin/all-rows-equal", hunts, table([2] * 4, "-++-"), kernel=Gaussian(1.0))

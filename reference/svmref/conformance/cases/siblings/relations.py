@@ -1,6 +1,7 @@
 """Cases made of several calls, for each of the four formulations."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -31,16 +32,19 @@ def equivalences() -> Cases:
     X, y = word_counts("relation", 23, 4)
     sample = Sample(X + noise("relation/jitter", 23, 4).X * (X != 0) / 4, y)
     Z = np.vstack([sample.X[:6], 4 * noise("relation/fresh", 10, 4).X])
-    for pose in SIBLINGS:
-        problem = pose(sample, kernel=Gaussian(0.3), C=2)
-        for name, relation in (*_of_rows(problem, Z), *_of_targets(problem, Z)):
+    problems = [pose(sample, kernel=Gaussian(0.3), C=2) for pose in SIBLINGS]
+    layouts = dict(other_layouts(problems[0], Z))  # once, as a rounded Gram matrix is dear
+    for problem in problems:
+        for name, relation in (*_of_rows(problem, Z, layouts), *_of_targets(problem, Z)):
             hunts = f"an answer that changes with {relation.change}"
             tags = (RELATION, *plain_tag(problem, relation.second))
             judge = partial(judge_relation, relation)
             yield make_case(f"relation/{name}", hunts, problem, judge, *tags, since=2)
 
 
-def _of_rows(problem: Any, Z: Array) -> Iterator[tuple[str, Relation]]:
+def _of_rows(
+    problem: Any, Z: Array, layouts: dict[str, Relation]
+) -> Iterator[tuple[str, Relation]]:
     second = with_rows(problem, shuffled("relation/order", problem.n))
     yield "row-order", Relation("the rows in another order", problem, second, Z, Z)
 
@@ -49,7 +53,9 @@ def _of_rows(problem: Any, Z: Array) -> Iterator[tuple[str, Relation]]:
     weighted = with_costs(problem, problem.costs * copies)
     yield "weight-2", Relation("a weight of 2 for a repeated row", repeated, weighted, Z, Z)
 
-    yield from other_layouts(problem, Z)
+    for name, layout in layouts.items():
+        second = problem.replace(X=layout.second.X, kernel=layout.second.kernel)
+        yield name, replace(layout, first=problem, second=second)
 
     shift = np.array([8, -3, 0, 5])
     moved = problem.replace(X=problem.X + shift)
