@@ -64,10 +64,14 @@ class Search:
         return self.best is not None and is_within(self.best.objective, Fraction(1, 10))
 
     @property
+    def is_lost(self) -> bool:
+        """Whether the checker has found the guess to be junk."""
+        return self.has_offered and not self.is_near
+
+    @property
     def start(self) -> Array:
         """Where a precise stage starts. A wrongly free term costs a step, so junk is dropped."""
-        is_junk = self.has_offered and not self.is_near
-        return np.zeros(len(self.alpha)) if is_junk else self.alpha
+        return np.zeros(len(self.alpha)) if self.is_lost else self.alpha
 
     def tick(self, alpha: Array) -> None:
         """Note the current iterate, report now and then, and raise OutOfTime past the limit."""

@@ -16,7 +16,7 @@ from svmref.kernels.points import GramRows
 from svmref.oracle.goal import Goal, reached_rtol
 from svmref.oracle.optimum import Optimum
 from svmref.oracle.search import Progress, Search
-from svmref.oracle.stages import STAGES, Stage, precise_work
+from svmref.oracle.stages import STAGES, Stage, precise_entries, work_of
 from svmref.problems.formulation import Formulation, require_formulation
 from svmref.solvers.repair import feasible_floats
 from svmref.verify.psd.choose_shift import choose_shift
@@ -79,11 +79,11 @@ def _run(stage: Stage, search: Search) -> None:
     """Run a stage for as long as it applies, and the best answer so far is worth its work."""
 
     def is_wanted() -> bool:
-        return search.goal.is_worth(precise_work(search), search.best) and stage.applies(search)
+        return search.goal.is_worth(work_of(stage, search), search.best) and stage.applies(search)
 
     if not is_wanted():
         return
-    if stage.is_precise and precise_work(search) > MAX_PRECISE_ENTRIES:
+    if stage.is_precise and precise_entries(search) > MAX_PRECISE_ENTRIES:
         raise Undecided("floats do not reach this accuracy, and the problem is too large for more")
     search.stage = stage.name
     search.tick(search.alpha)

@@ -36,6 +36,8 @@ _MAX_QR_ENTRIES = 2**25
 """With its copies, a table of so many floats takes about 1 GB."""
 _BITS_FOR_DOUBTS = 512
 """An acceptable answer is not worth more bits than this."""
+_STEPS_A_VALUE = 100
+"""So many steps of an elimination take as long as one kernel value."""
 _FINEST_FLOAT_RTOL = 1e-12
 """A search in floats cannot estimate a smaller gap."""
 
@@ -56,7 +58,23 @@ class Stage:
     is_precise: bool = False
 
 
-def precise_work(search: Search) -> int:
+def work_of(stage: Stage, search: Search) -> int:
+    """What a stage costs, in kernel values. A precise one also solves systems in the free terms."""
+    return precise_entries(search) + stage.is_precise * _basis_size(search) ** 3 // _STEPS_A_VALUE
+
+
+def _basis_size(search: Search) -> int:
+    """At most the free terms, and at most the number of monomials of a polynomial kernel."""
+    kernel, alpha = search.program.kernel, float_array(search.alpha)
+    free = int(np.count_nonzero((alpha > 0) & (alpha < float_array(search.program.caps))))
+    if not (kernel.is_rational and kernel.domain == "vectors"):
+        return free
+    return min(
+        free, math.comb(search.problem.X.shape[1] + kernel.total_degree, kernel.total_degree)
+    )
+
+
+def precise_entries(search: Search) -> int:
     """The kernel values that a precise stage needs. The linear kernel goes through w."""
     program, needed = search.program, float_array(search.alpha) > 0
     if program.kernel == Linear():
@@ -148,8 +166,14 @@ def _should_be_exact(search: Search) -> bool:
         search.goal.rtol == 0
         or (program.is_hard.any() and not search.start.any())
         or (best is not None and weight_may_be_zero(best))
-        or search.goal.welcomes_exactness(program, float_array(search.alpha))
+        or _is_cheaply_exact(search)
     )
+
+
+def _is_cheaply_exact(search: Search) -> bool:
+    """Only a good guess at α shows how long the exact one is."""
+    guess = float_array(search.alpha)
+    return not search.is_lost and search.goal.welcomes_exactness(search.program, guess)
 
 
 def _in_rationals(search: Search) -> Iterator[object]:
@@ -168,7 +192,7 @@ def _with_rounded_kernel(search: Search) -> Iterator[object]:
         balls = Arithmetic("balls", bits + 32)
         optimum = search.offer(alpha, balls)
         yield None
-        if optimum is None or weight_may_be_zero(optimum):
+        if optimum is None or weight_may_be_zero(optimum) or _is_cheaply_exact(search):
             yield from (
                 _in_rationals(search)
                 if program.kernel.is_rational
@@ -210,7 +234,7 @@ def _suits_w(search: Search) -> bool:
 
 def _suits_split_floats(search: Search) -> bool:
     """The linear kernel goes through w, which is quick even in rationals."""
-    is_wanted = not (_is_small(search) or search.goal.exact or _should_be_exact(search))
+    is_wanted = not (_is_small(search) or search.goal.exact or _is_cheaply_exact(search))
     return is_wanted and search.program.kernel != Linear() and search.is_near
 
 

@@ -24,6 +24,7 @@ from svmref.solvers.box_qp import BoxQP
 from svmref.solvers.linear_systems import midpoint, solution
 
 _PRIME = 2**61 - 1
+_FIRST_CANDIDATES = 32
 _ROUNDED_STEPS_PER_ROW = 50
 """Only exact arithmetic is sure to end. A rounded run is cut off, and the checker decides."""
 
@@ -45,8 +46,7 @@ class _State:
 
 def minimise(qp: BoxQP, start: Array, gradient: Array, tick: Callable[[Array], None]) -> Minimum:
     """Solve `qp` from the feasible point `start`, whose gradient is Q·start + p."""
-    interior = [i for i, value in enumerate(start) if qp.is_interior(i, value)]
-    state = _State(start, gradient, _independent(qp, interior))
+    state = _State(start, gradient, _first_basis(qp, start))
     steps = 0
     while qp.bits is None or steps < _ROUNDED_STEPS_PER_ROW * len(start):
         steps += 1
@@ -69,10 +69,23 @@ def minimise(qp: BoxQP, start: Array, gradient: Array, tick: Callable[[Array], N
     return Minimum(state.alpha)
 
 
+def _first_basis(qp: BoxQP, start: Array) -> list[int]:
+    """Interior variables, those with most room first, until their columns mostly repeat.
+
+    At a degenerate optimum there are far more of them than the rank. The rest may enter later.
+    """
+    interior = [i for i, value in enumerate(start) if qp.is_interior(i, value)]
+    if not interior or qp.bits is not None:
+        return interior
+    interior.sort(key=lambda i: -qp.room(i, start[i]))
+    size = _FIRST_CANDIDATES
+    while len(basis := _independent(qp, interior[:size])) > size // 2 and size < len(interior):
+        size *= 2
+    return sorted(basis)
+
+
 def _independent(qp: BoxQP, indices: list[int]) -> list[int]:
     """A subset on which Q + EᵀE is regular modulo a prime: then so is its KKT system."""
-    if not indices or qp.bits is not None:
-        return indices
     equalities = qp.equalities[:, indices]
     block = qp.columns(indices)[indices] + equalities.T @ equalities
     echelon, rank = nmod_mat(fmpq_mat(block.tolist()).numer_denom()[0], _PRIME).rref()

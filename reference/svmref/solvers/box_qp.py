@@ -74,6 +74,11 @@ class BoxQP:
                 self._columns[j] = column
                 self._whole_columns[j] = fmpq_mat([column.tolist()]).numer_denom()
 
+    def room(self, index: int, value: fmpq) -> fmpq:
+        """The distance from `value` to its nearer bound."""
+        cap = self.caps[index]
+        return value if cap is None else min(value, cap - value)
+
     def is_interior(self, index: int, value: fmpq) -> bool:
         """Whether 0 < value < cap."""
         cap = self.caps[index]

@@ -20,20 +20,21 @@ Tick = Callable[[Array], None]
 def minimise_exactly(program: Program, start: Array, tick: Tick) -> Minimum:
     """The optimal α for a rational kernel, or a ray that shows that there is none."""
     qp, alpha = dual_qp(program), feasible_rationals(program, start)
-    if program.kernel != Linear():
-        return minimise(qp, alpha, _gradient(qp, alpha), tick)
-    # Through w the gradient takes n·d operations, however many support vectors there are.
-    scores = expansion_of(program, alpha).scores(program.points, EXACT)
-    margins = margins_of(program, scores, program.penalised_bias(alpha))
-    return minimise(qp, alpha, residuals(program, alpha, margins).lo, tick)
+    return minimise(qp, alpha, _gradient(program, qp, alpha), tick)
 
 
 def minimise_rounded(program: Program, start: Array, bits: int, tick: Tick) -> Array:
     """A feasible α that is optimal for the kernel rounded to so many bits."""
     qp, alpha = dual_qp(program, bits), feasible_rationals(program, start)
-    return feasible_rationals(program, minimise(qp, alpha, _gradient(qp, alpha), tick).alpha)
+    found = minimise(qp, alpha, _gradient(program, qp, alpha), tick)
+    return feasible_rationals(program, found.alpha)
 
 
-def _gradient(qp: BoxQP, alpha: Array) -> Array:
+def _gradient(program: Program, qp: BoxQP, alpha: Array) -> Array:
+    """Qα + p. Through w that takes n·d operations, however many support vectors there are."""
+    if program.kernel == Linear():
+        scores = expansion_of(program, alpha).scores(program.points, EXACT)
+        margins = margins_of(program, scores, program.penalised_bias(alpha))
+        return residuals(program, alpha, margins).lo
     support = np.flatnonzero(alpha)
     return np.asarray(qp.times(support.tolist(), alpha[support]) + qp.linear)

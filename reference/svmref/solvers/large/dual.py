@@ -19,7 +19,7 @@ AnyGram = TypeVar("AnyGram", bound=Gram, covariant=True)
 class Dual(Generic[AnyGram]):
     """Minimise ½βᵀ(K + diag(ridge))β − targetᵀβ over lower ≤ β ≤ upper, with members·β = totals.
 
-    One bound of each row is 0, and `members` has a row of marks for each group. With g the
+    The box holds 0, and `members` has a row of marks for each group. With g the
     gradient and b the multiplier of a row's group, g + b is 0 on the free rows of an optimum.
     """
 

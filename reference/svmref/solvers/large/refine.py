@@ -24,9 +24,8 @@ def refined(program: Program, alpha: Array, residuals: Array, pulse: Callable[[]
     terms = _near_their_target(alpha, room, residuals)
     signs, zeros = program.signs[terms], np.zeros(len(terms))
     with np.errstate(all="ignore"):
-        dual = dual_of(
-            program, terms, float_array(program.costs[terms]), gram_of(program, terms, pulse)
-        )
+        costs = np.where(np.outer(signs, [1, -1]) > 0, float_array(program.costs[terms, None]), 0)
+        dual = dual_of(program, terms, costs, gram_of(program, terms, pulse))
         ends = np.sort([-signs * alpha[terms], signs * room[terms]], axis=0)
         shifted = replace(dual, lower=ends[0], upper=ends[1], totals=0 * dual.totals)
         part = shifted.restricted(np.arange(len(terms)), zeros, signs * residuals[terms])

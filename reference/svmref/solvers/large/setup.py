@@ -19,14 +19,14 @@ SomeGram = TypeVar("SomeGram", bound=Gram)
 
 
 def dual_of(program: Program, terms: Array, costs: Array, gram: SomeGram) -> Dual[SomeGram]:
-    """The dual in β = sign·α, with one row for each of these terms, at these costs."""
-    signs, caps = program.signs[terms], program.loss.caps(costs)
+    """The dual in β = sign·α, with a row for each term, whose `costs` are to rise and to fall."""
+    caps = program.loss.caps(costs)
     return Dual(
         gram,
-        ridge=float(program.loss.curvature) / costs,
-        target=signs * float_array(program.targets[terms]),
-        lower=np.where(signs > 0, 0.0, -caps),
-        upper=np.where(signs > 0, caps, 0.0),
+        ridge=float(program.loss.curvature) / costs.sum(axis=1),
+        target=program.signs[terms] * float_array(program.targets[terms]),
+        lower=0 - caps[:, 1],
+        upper=caps[:, 0],
         members=program.members[:, terms],
         totals=np.array([nearest_float(total) for total in program.totals]),
     )

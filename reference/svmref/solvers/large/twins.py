@@ -13,68 +13,81 @@ from svmref.problems.program import Program
 
 @dataclass(frozen=True, eq=False)
 class Twins:
-    """Terms that ask the same of the same point act as one, with the sum of their C.
+    """Terms that pull the same score to the same value act as one row of the search.
 
-    Terms with C = 0 drop out. What is left are the rows of the search.
+    Those with the sign + let its β rise, and the others let it fall, each side by the sum of its
+    C. Regression at ε = 0 has both sides. Terms with C = 0 drop out.
 
     Attributes:
         terms: one of the program's terms for each row.
-        costs: the C of each row.
-        row: for each of the program's terms, its row; any row where C = 0.
+        costs: for each row, the C of its rising side and of its falling side.
+        side: for each of the program's terms, its place in the flattened `costs`; any where C = 0.
         own_costs: the C of each of the program's terms.
-        share: for each of the program's terms, its part of the row's α, under a curved loss.
+        share: for each of the program's terms, its part of its side's α, under a curved loss.
         before: for each of the program's terms, the caps of its earlier twins; None under
             a curved loss.
     """
 
     terms: Array
     costs: Array
-    row: Array
+    side: Array
     own_costs: Array
     share: Array
     before: Array | None
 
     def alpha(self, beta: Array) -> Array:
         """The program's α. Twins with caps fill up in turn, which leaves few support vectors."""
-        size = np.abs(beta)[self.row]
+        size = np.maximum(np.outer(beta, [1, -1]), 0).ravel()[self.side]
         if self.before is None:
             return np.asarray(size * self.share)
         filled = (size - self.before).clip(0, self.own_costs)
-        return np.where(size == self.costs[self.row], self.own_costs, filled)
+        return np.where(size == self.costs.ravel()[self.side], self.own_costs, filled)
 
 
 def merge_twins(program: Program) -> Twins:
-    """Merge the terms. Repeats make the free rows' system large and singular.
-
-    A linear problem is solved through its columns, so there they are not worth looking for.
-    """
+    """Merge the terms. Repeats make the free rows' system large and singular."""
     costs = float_array(program.costs)
     counted = np.flatnonzero(costs > 0)
-    row = np.zeros(len(program), dtype=np.intp)
-    if program.kernel == Linear() or _all_differ(program.points):
-        row[counted] = np.arange(len(counted))
-    else:
-        points = row_keys(program.points)
-        demands = (program.signs, float_array(program.targets), program.groups, program.is_hard)
-        keys = list(
-            zip(
-                [points[i] for i in program.rows], *(each.tolist() for each in demands), strict=True
-            )
-        )
-        numbers: dict[Hashable, int] = {}
-        row[counted] = [numbers.setdefault(keys[term], len(numbers)) for term in counted]
-    terms = counted[np.unique(row[counted], return_index=True)[1]]
+    first, row = _alike(program, counted)
+    side = np.zeros(len(program), dtype=np.intp)
+    side[counted] = 2 * row + (program.signs[counted] < 0)
     weights = np.where(np.isinf(costs), 1.0, costs)
-    share = weights / np.bincount(row, weights)[row]
-    before = None if program.loss.curvature else _sums_before(row, costs)
-    return Twins(terms, np.bincount(row, costs), row, costs, share, before)
+    share = weights / np.bincount(side, weights)[side]
+    before = None if program.loss.curvature else _sums_before(side, costs)
+    sums = np.bincount(side, costs, minlength=2 * len(first)).reshape(-1, 2)
+    return Twins(counted[first], sums, side, costs, np.nan_to_num(share), before)
 
 
-def _sums_before(row: Array, costs: Array) -> Array:
-    before, so_far = np.zeros(len(row)), np.zeros(len(row))
-    for term in np.flatnonzero(np.bincount(row)[row] > 1).tolist():
-        before[term] = so_far[row[term]]
-        so_far[row[term]] += costs[term]
+def _alike(program: Program, terms: Array) -> tuple[Array, Array]:
+    """The first of each set of twins among `terms`, and the set that each belongs to."""
+    points = _point_numbers(program)[program.rows[terms]]
+    if np.bincount(points).max() == 1:
+        return np.arange(len(terms)), np.arange(len(terms))
+    signs = program.signs[terms]
+    demands = (
+        signs * float_array(program.targets[terms]),
+        program.groups[terms],
+        program.is_hard[terms],
+        signs * bool(program.loss.curvature),  # there each side has its own ridge
+    )
+    keys = np.column_stack([points, *demands])
+    _, first, row = np.unique(keys, axis=0, return_index=True, return_inverse=True)
+    return first, row.ravel()
+
+
+def _point_numbers(program: Program) -> Array:
+    """Equal for equal points. A linear problem is solved through its columns, repeats and all."""
+    if program.kernel == Linear() or _all_differ(program.points):
+        return np.arange(count(program.points))
+    numbers: dict[Hashable, int] = {}
+    return np.array([numbers.setdefault(key, len(numbers)) for key in row_keys(program.points)])
+
+
+def _sums_before(side: Array, costs: Array) -> Array:
+    before, so_far = np.zeros(len(side)), np.zeros(side.max() + 1)
+    for term in np.flatnonzero(np.bincount(side)[side] > 1).tolist():
+        before[term] = so_far[side[term]]
+        so_far[side[term]] += costs[term]
     return before
 
 
