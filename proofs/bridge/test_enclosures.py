@@ -43,8 +43,8 @@ def assert_both_accept(document):
     assert python_accepts(document)
 
 
-def assert_both_reject(document):
-    assert recheck(document).status == "rejected"
+def assert_both_reject(document, *, status="rejected"):
+    assert recheck(document).status == status
     assert not python_accepts(document)
 
 
@@ -52,7 +52,11 @@ def assert_false_claims_rejected(document, optimum):
     """Intervals that miss the optimum by a hair, from above and from below."""
     lo, hi = (Fraction(document["objective"][end]) for end in ("lo", "hi"))
     assert_both_reject(claiming(document, optimum.hi + HAIR, max(hi, optimum.hi) + 1))
-    assert_both_reject(claiming(document, min(lo, optimum.lo) - 1, optimum.lo - HAIR))
+    leaves_it_open = document["version"] == 1 and problem_in(document).kernel.is_rational
+    assert_both_reject(
+        claiming(document, min(lo, optimum.lo) - 1, optimum.lo - HAIR),
+        status="inconclusive" if leaves_it_open else "rejected",
+    )
 
 
 def off_the_optimum(best, factor):

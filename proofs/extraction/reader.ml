@@ -342,10 +342,12 @@ let optimum ~version file common =
   in
   (certificate, claim { model; lo = number (objective / "lo"); hi = number (objective / "hi") })
 
+let version json = Z.to_int (integer (root json / "version") ~least:1 ~most:2)
+
 let read json =
   let file = root json and common = [ "format"; "version"; "claim"; "problem" ] in
   choice (file / "format") [ ("svmref-certificate", ()) ];
-  let version = Z.to_int (integer (file / "version") ~least:1 ~most:2) in
+  let version = version json in
   let claims = ("optimum", true) :: (if version = 1 then [ ("not_separable", false) ] else []) in
   if choice (file / "claim") claims then optimum ~version file common
   else (

@@ -58,16 +58,6 @@ let established (certificate : Proved.certificate) (claim : Reader.claim) =
       statement ^ ", with the matrix's diagonal shifted by about " ^ show shift
   | _ -> statement
 
-(* A large shift makes any matrix PSD, and a true claim about it misleading. As in Python, rounding
-   explains at most 64·n single-precision errors, and 1/16, of the largest diagonal entry. *)
-let shift_is_rounding (certificate : Proved.certificate) =
-  match Reader.precomputed certificate.cert_kernel with
-  | None -> true
-  | Some (matrix, shift) ->
-      let diagonal = List.mapi (fun i row -> Q.abs (Reader.rational (List.nth row i))) matrix in
-      let relative = Q.min (Q.div_2exp (Q.of_int (64 * List.length matrix)) 23) (Q.of_ints 1 16) in
-      Q.leq (Reader.rational shift) (Q.mul relative (List.fold_left Q.max Q.zero diagonal))
-
 let run (certificate : Proved.certificate) : Reader.claim -> Proved.fault option =
   let hint = Hints.for_kernel certificate.cert_kernel in
   function
@@ -80,16 +70,24 @@ let run (certificate : Proved.certificate) : Reader.claim -> Proved.fault option
 
 let read path =
   let channel = open_in_bin path in
-  Fun.protect ~finally:(fun () -> close_in channel) (fun () -> Reader.read (Json.read channel))
+  Fun.protect ~finally:(fun () -> close_in channel) (fun () -> Json.read channel)
+
+(* Version 1 with a rational kernel has exit code 3 for an upper end that is not confirmed. *)
+let leaves_upper_end_open json (certificate : Proved.certificate) =
+  Reader.version json = 1 && Proved.is_rational certificate.cert_kernel
 
 let judge path =
   try
-    let certificate, claim = read path in
-    if not (shift_is_rounding certificate) then (Rejected, "the shift is more than rounding")
-    else
-      match run certificate claim with
-      | None -> (Accepted, established certificate claim)
-      | Some fault -> explain certificate fault
+    let json = read path in
+    let certificate, claim = Reader.read json in
+    match Repair.objection certificate claim with
+    | Some reason -> (Rejected, reason)
+    | None -> (
+        match run certificate claim with
+        | None -> (Accepted, established certificate claim)
+        | Some UpperEndNotShown when leaves_upper_end_open json certificate ->
+            (Inconclusive, "no multiple of (w, b) was found that shows the upper end")
+        | Some fault -> explain certificate fault)
   with
   | Json.Bad_input reason | Sys_error reason -> (Unreadable, reason)
   | Reader.Out_of_scope reason -> (Inconclusive, reason)
