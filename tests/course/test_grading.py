@@ -1,6 +1,7 @@
 """Each grader passes its solution, and refuses wrong and empty answers in words."""
 
 import math
+import sys
 
 import numpy as np
 import pytest
@@ -34,6 +35,7 @@ SLIPS = [
     (6, "min(visited,", "min(visited[-1:],", "number 2 is better"),
     (6, "in test))", "in training))", "is better"),
     (6, "if visited[-1].errs(x, y)", "if True", "only where it errs"),
+    (6, "in training:", "in training + test:", "on a training example"),
     (7, ">= margin / 2]", "> margin / 2]", "too far"),
     (7, "return h", "return u", "no centre"),
     (7, "abs(x @ (u - h))", "x @ (u - h)", "too far"),
@@ -42,6 +44,9 @@ SLIPS = [
     (8, " if weight}", "}", "ZeroDivisionError"),
     (9, MIDDLE, "t[alpha > 0].mean()", "the highest floor is"),
     (9, MIDDLE, "t[can_rise & can_fall].mean() if (can_rise & can_fall).any() else 0", "b = 0"),
+    (9, MIDDLE, "np.median(t)", "the highest floor is"),
+    (9, MIDDLE, "np.median(t[alpha > 0])", "the highest floor is"),
+    (10, "errors.argmin()", "len(errors) - 1 - errors[::-1].argmin()", "in column 2"),
     (10, "+= np.log", "= np.log", "rounds = 4"),
     (10, "+= np.log", "+= 0.5 * np.log", "rounds = 1"),
     (10, "weights = weights /", "_ = weights /", "rounds = 2"),
@@ -84,7 +89,13 @@ def test_an_empty_answer_fails(chapter):
         raise NotImplementedError
 
     constants = [lambda *_, value=value: value for value in EMPTY]
-    for answer in [blank, lambda: 0, lambda *arguments: arguments[0], *constants]:
+    for answer in [
+        blank,
+        lambda: 0,
+        lambda *_: sys.exit(),
+        lambda *arguments: arguments[0],
+        *constants,
+    ]:
         result = grade(chapter, answer)
         assert not result
         assert str(result).startswith("Not yet. ")

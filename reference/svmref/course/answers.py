@@ -56,7 +56,7 @@ def attempt(answer: Answer, example: str, *arguments: Any) -> Attempt:
         return Attempt(example, answer(*deepcopy(arguments)))
     except NotImplementedError:
         raise WrongAnswer(f"The function is not written yet for {example}.") from None
-    except Exception as error:
+    except (Exception, SystemExit) as error:  # an exit would end a marking script as if it passed
         frames = traceback.extract_tb(error.__traceback__)[1:]
         place = f" in the line `{frames[0].line}`" if frames and frames[0].line else ""
         raised = f"{type(error).__name__}{place}: {error}"

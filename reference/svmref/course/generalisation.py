@@ -15,23 +15,27 @@ from svmref.theory.vectors import Labelling
 
 
 def grade_conversion(convert: Answer) -> None:
-    """A run with three mistakes, and for each of its four hypotheses a test that it alone wins."""
+    """A run with three mistakes, and for each of its four hypotheses a test that it alone wins.
+
+    The last test has a rule of its own, which a learner that trains on the test would pick up.
+    """
     start = Winnow.start(4)
     training = [((1, 0, 1, 1), 1), ((0, 1, 0, 0), -1), ((0, 0, 1, 1), -1), ((1, 0, 0, 0), 1)]
     visited = list(visited_hypotheses(start, training))
-    for best, winner in reversed(list(enumerate(visited))):
-        test = [(x, winner.predict(x)) for x in product((0, 1), repeat=4)]
+    for rule in [*reversed(visited), Winnow(tuple(map(Fraction, (4, 4, 1, 1))))]:
+        test = [(x, rule.predict(x)) for x in product((0, 1), repeat=4)]
+        errors = [sum(h.errs(x, y) for x, y in test) for h in visited]
         example = f"a run with 3 mistakes, which visits the hypotheses 0 to {len(visited) - 1}"
         tried = attempt(convert, example, start, training, test)
         if not isinstance(tried.value, Winnow) or tried.value not in visited:
             tried.reject(
                 f"it returns {brief(tried.value)}, which is none of them. Start from the given "
-                "learner, and update it only where it errs."
+                "learner, and update it only where it errs on a training example."
             )
-        if tried.value != winner:
-            errors = [sum(h.errs(x, y) for x, y in test) for h in visited]
+        chosen, best = visited.index(tried.value), errors.index(min(errors))
+        if errors[chosen] > errors[best]:
             tried.reject(
-                f"it returns number {visited.index(tried.value)}, but number {best} is better: "
+                f"it returns number {chosen}, but number {best} is better: "
                 f"their errors on the test are {errors}. The first and the last both take part."
             )
 

@@ -91,14 +91,14 @@ def grade_similarity(similarity: Answer) -> None:
 
 
 def grade_boosting(boost: Answer) -> None:
-    """Three voters that each miss other examples, so that no round has a tie and one returns."""
+    """Three voters that each miss other examples, so that one returns, and a copy of the third."""
     y = np.array([1, -1, 1, 1, -1, 1, -1])
     missed_by = np.array([1, 1, 1, 0, 0, 2, -1])
-    votes = np.where(missed_by[:, None] == np.arange(3), -1, 1) * y[:, None]
+    votes = np.where(missed_by[:, None] == [0, 1, 2, 2], -1, 1) * y[:, None]
     for rounds in range(1, 6):
         example = f"votes = {votes.tolist()}, y = {y.tolist()} and rounds = {rounds}"
         tried = attempt(boost, example, votes, y, rounds)
-        given, vote = tried.numbers("the result", (3,)), adaboost(votes, y, rounds=rounds)
+        given, vote = tried.numbers("the result", (4,)), adaboost(votes, y, rounds=rounds)
         if not np.allclose(given, vote.w, rtol=_ROUNDING):
             last = vote.rounds[-1]
             tried.reject(

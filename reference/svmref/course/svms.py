@@ -38,9 +38,10 @@ def grade_ascent(ascend: Answer) -> None:
 
 
 def grade_bias(bias: Answer) -> None:
-    """Optimal multipliers with free support vectors and without, under either sign of b."""
-    X, labels = np.array([[0.0], [2], [3], [4], [6], [9]]), np.array([-1, -1, 1, -1, 1, 1])
-    for y, C in product((labels, -labels), (1, 1 / 32, 1 / 64, 1 / 1024)):
+    """Optimal multipliers with free support vectors and without, on even and uneven classes."""
+    X = np.array([[0.0], [2], [3], [4], [6], [9]])
+    labellings = np.array([[-1, -1, 1, -1, 1, 1], [-1, -1, -1, 1, -1, 1], [1, -1, 1, 1, 1, 1]])
+    for y, C in product([*labellings, *-labellings], (1, 1 / 32, 1 / 64, 1 / 1024)):
         problem = Problem(X, y, C=C)
         optimum = solve(problem, exact=True)
         example = f"the points {X.ravel().tolist()}, y = {y.tolist()} and C = {C}"
