@@ -30,6 +30,7 @@ nav:
       - Test an estimator: test-an-estimator.md
       - Check a trained model: check-a-model.md
       - Solve a problem: solve.md
+      - Regression, one-class and ν: family.md
       - Verdicts and tolerances: verdicts.md
       - Pictures: plots.md
   - For maintainers:

@@ -8,7 +8,7 @@ from pathlib import Path
 import grimp
 
 MAX_CHECKER_LINES = 3800
-"""What a reader must audit to trust a certificate."""
+"""What a reader must audit to trust a certificate, save a precomputed matrix and split floats."""
 
 
 def test_no_import_runs_in_a_circle():
@@ -20,7 +20,8 @@ def test_no_import_runs_in_a_circle():
 
 def test_the_checker_of_certificates_is_small():
     code = (
-        "import sys; from svmref import verify_certificate\n"
+        "import sys; from svmref import verify_certificate, Problem\n"
+        "from svmref import Regression, OneClass, NuClassification, NuRegression\n"
         "for name, module in sys.modules.items():\n"
         "    if name.partition('.')[0] == 'svmref': print(module.__file__)"
     )

@@ -24,11 +24,20 @@ from tests.formats.mutations import doubles, mutated
 FIXTURES = Path(__file__).parents[1] / "fixtures" / "certificates"
 TEXTS = {path.stem: path.read_text() for path in sorted(FIXTURES.glob("*.json"))}
 OPTIMUM, GAUSSIAN = TEXTS["optimum-v1"], TEXTS["gaussian-v1"]
-TRUE_OBJECTIVES = {"optimum-v1": Fraction(26, 9), "gaussian-v1": 1 + math.exp(-1)}
+TRUE_OBJECTIVES = {
+    "optimum-v1": Fraction(26, 9),
+    "gaussian-v1": 1 + math.exp(-1),
+    "regression-v2": Fraction(9, 8),
+    "one-class-v2": Fraction(-1, 2),
+    "nu-classification-v2": Fraction(-1, 2),
+    "nu-regression-v2": 8,
+    "own-w-v2": Fraction(1, 2),
+    "split-v2": Fraction(1, 8),
+}
 
 
 @pytest.mark.parametrize("name", TEXTS)
-def test_version_1_is_read_verified_and_written_unchanged(name):
+def test_each_version_is_read_verified_and_written_unchanged(name):
     certificate = read_certificate(FIXTURES / f"{name}.json")
     established = verify_certificate(certificate)
     assert certificate_text(certificate) == TEXTS[name]

@@ -7,7 +7,6 @@ import numpy as np
 from scipy import sparse
 
 from svmref.arithmetic.rationals import Array, float_array, objects, rational
-from svmref.arithmetic.tables import dense as dense
 from svmref.arithmetic.tables import is_sparse
 from svmref.errors import InputError
 

@@ -7,11 +7,9 @@ from typing import Any
 import numpy as np
 
 from svmref.arithmetic.rounding import UNIT, Floats, dot_error, upper
-from svmref.arithmetic.tables import Table as Table
-from svmref.arithmetic.tables import map_values, stored_values
+from svmref.arithmetic.tables import Table, map_values, stored_values
 
 _PRODUCT_BLOCK = 1024
-_SLICES = 4
 _SMALLEST_GRID = 2.0**-500
 
 
@@ -69,12 +67,12 @@ def split_product(left: Floats, right: Table) -> tuple[Floats, FloatBalls]:
     """
     terms = left.shape[1]
     bits = (53 - terms.bit_length()) // 2
-    left_grid, right_grid = _grid(left, bits), _grid(right, bits)
+    left_grid, right_grid = grid_for(left, bits), grid_for(right, bits)
     exact, rest = np.zeros((2, left.shape[0], right.shape[1]))
     left_sizes, right_sizes = np.zeros((left.shape[0], 1)), np.zeros(right.shape[1])
     for start in range(0, terms, _PRODUCT_BLOCK):
         a, b = left[:, start : start + _PRODUCT_BLOCK], right[start : start + _PRODUCT_BLOCK]
-        a_head, b_head = _head(a, left_grid), _head(b, right_grid)
+        a_head, b_head = head_on(a, left_grid), head_on(b, right_grid)
         exact += a_head @ b_head
         rest += a_head @ (b - b_head) + (a - a_head) @ b
         left_sizes += np.abs(a_head).sum(axis=1, keepdims=True)
@@ -84,46 +82,18 @@ def split_product(left: Floats, right: Table) -> tuple[Floats, FloatBalls]:
     return exact, FloatBalls(rest, dot_error(rest_size, depth))
 
 
-def sliced_product(left: Floats, right: Floats) -> FloatBalls:
-    """Enclose left @ right to about 2⁻⁷⁰ of its largest terms, at ten times the cost.
-
-    Each factor is cut into four heads, whose products are exact as in `accurate_product`. The
-    largest ten are added, and the others bounded. So is an underflow in either factor.
-    """
-    terms = left.shape[1]
-    bits = (53 - terms.bit_length()) // 2
-    (a, a_sizes), (b, b_sizes) = _slices(left, bits), _slices(right, bits)
-    total = FloatBalls.exact(np.zeros((len(left), right.shape[1])))
-    for level in range(_SLICES):
-        for i in range(level + 1):
-            total += FloatBalls.exact(a[i] @ b[level - i])
-    # Head i is at most twice the size of what it was cut from, and misses the rest from 4 − i on.
-    missed = 2 * terms * sum(x * z for x, z in zip(a_sizes, reversed(b_sizes), strict=True))
-    return FloatBalls(total.mid, upper(total.rad + missed))
-
-
-def _slices(rest: Floats, bits: int) -> tuple[list[Floats], list[float]]:
-    """Successive heads, and bounds on the entries of what is left after 0, 1, … of them."""
-    heads, sizes = [], [_grid(rest, 0)]
-    for _ in range(_SLICES):
-        heads.append(_head(rest, _grid(rest, bits)))
-        rest = rest - heads[-1]
-        sizes.append(_grid(rest, 0))
-    return heads, sizes
-
-
 def absolute(table: Table) -> Any:
     """Return the size of each entry, in the same layout."""
     return abs(table)
 
 
-def _grid(matrix: Table, bits: int) -> float:
+def grid_for(matrix: Table, bits: int) -> float:
     """Return a power of two g with |entry| ≤ 2^bits·g, too large for g·g′ to underflow."""
     entries = stored_values(matrix)
     largest = max(entries.max(initial=_SMALLEST_GRID), -entries.min(initial=0))
     return max(math.ldexp(1, math.frexp(largest)[1] - bits), _SMALLEST_GRID)
 
 
-def _head(matrix: Any, grid: float) -> Any:
+def head_on(matrix: Any, grid: float) -> Any:
     """Round to the nearest multiples of `grid`. The result and matrix − result are exact."""
     return map_values(lambda values: np.rint(values / grid) * grid, matrix)

@@ -8,8 +8,7 @@ from typing import Any, Literal, Protocol, TypeAlias
 import numpy as np
 from scipy import sparse
 
-from svmref.arithmetic.arrays import frozen, number_array
-from svmref.arithmetic.arrays import sparse_copy as sparse_copy
+from svmref.arithmetic.arrays import frozen, number_array, sparse_copy
 from svmref.arithmetic.precision import SINGLE, given_epsilon
 from svmref.arithmetic.rationals import Array
 from svmref.arithmetic.tables import dense, is_sparse

@@ -15,8 +15,6 @@ from svmref.problems.labels import signs_and_classes
 from svmref.problems.losses import HINGE, SQUARED_HINGE
 from svmref.problems.program import Program
 
-__all__ = ["LOSSES", "Bias", "Loss", "Problem", "require_choice", "require_problem"]
-
 Loss: TypeAlias = Literal["hinge", "squared_hinge"]
 LOSSES = {"hinge": HINGE, "squared_hinge": SQUARED_HINGE}
 

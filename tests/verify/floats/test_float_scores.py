@@ -12,13 +12,15 @@ from hypothesis.extra.numpy import arrays
 from scipy import sparse
 
 from svmref.arithmetic.balls import working_precision
-from svmref.arithmetic.rationals import to_fmpq
+from svmref.arithmetic.rationals import fmpq_array, objects, to_fmpq
+from svmref.arithmetic.tables import dense
 from svmref.kernels import Gaussian, Linear, Polynomial, Precomputed, Subsets, Substrings
 from svmref.kernels.pairs import BallPairs, ExactPairs
 from svmref.kernels.points import as_points, take
 from svmref.problems.problem import Problem
 from svmref.verify.floats.gaussian import EXP_ERROR, EXP_FLOOR, EXP_TAIL, gaussian_tiles
 from svmref.verify.floats.scores import float_diagonal, float_scores
+from svmref.verify.floats.split_scores import split_scores
 
 KERNELS = [
     Linear(),
@@ -64,6 +66,33 @@ def sums(draw, scales):
     c = [Fraction(value) / draw(st.sampled_from([1, 3])) for value in c]
     layout = draw(st.sampled_from([np.asarray, sparse.csr_array]))
     return layout(X * draw(st.sampled_from(scales))), c + [-value for value in c]
+
+
+def split_widths(kernel, points, coefficients):
+    bounds = split_scores(kernel, points, points, fmpq_array(objects(coefficients)))
+    with working_precision(400):
+        truth = true_scores(kernel, points, points, coefficients)
+        for lo, value, hi in zip(bounds.lo.tolist(), truth, bounds.hi.tolist(), strict=True):
+            assert to_fmpq(lo) <= value <= to_fmpq(hi)
+    return bounds.hi - bounds.lo
+
+
+@pytest.mark.parametrize("kernel", KERNELS, ids=repr)
+@given(sums([1, 1, 1e-6, 1e6, 5e-324, 1e-160, 1e150]))
+def test_split_floats_enclose_or_refuse(kernel, case):
+    X, c = case
+    try:
+        split_widths(kernel, as_points(kernel, dense(X)), c)
+    except OverflowError:
+        assert abs(X).max() > 100 or max(map(abs, c)) > 1e100
+
+
+@pytest.mark.parametrize("kernel", [Gaussian(0.3), Polynomial(3, 0.5, 1)], ids=repr)
+def test_split_floats_are_far_tighter_where_a_sum_cancels(kernel):
+    rng = np.random.default_rng(0)
+    X, c = rng.normal(size=(40, 3)), 1e6 * rng.normal(size=40)
+    X, c = np.vstack([X, X + 1e-9]), [*c, *-c]
+    assert split_widths(kernel, X, c).max() < assert_encloses(kernel, X, X, c).max() / 1000
 
 
 @pytest.mark.parametrize("kernel", KERNELS, ids=repr)

@@ -10,8 +10,8 @@ from hypothesis.extra.numpy import arrays
 
 from svmref import check_psd
 from svmref.arithmetic.elimination import Factorisation, eliminate
-from svmref.arithmetic.float_balls import sliced_product
 from svmref.arithmetic.rationals import fraction_array, scaled_integers
+from svmref.arithmetic.sliced import sliced_product
 from svmref.kernels import Gaussian
 from svmref.verify.psd.cholesky import verified_cholesky
 from svmref.verify.psd.deflation import verified_by_deflation

@@ -25,7 +25,8 @@ from svmref.kernels import (
     Shifted,
     Sum,
 )
-from svmref.problems.problem import Bias, Loss, Problem, require_choice
+from svmref.problems.arguments import Bias, require_choice
+from svmref.problems.problem import Loss, Problem
 
 _MAX_STIFFNESS = 1000
 """The most C·K(x, x) by default. A decomposition method may need about that many steps."""

@@ -14,11 +14,12 @@ from svmref.conformance.strategies import inputs, siblings
 from svmref.conformance.tasks import KernelTask, PerceptronTask, Task
 from svmref.conformance.variations import with_costs
 from svmref.kernels import Gaussian, Kernel, Linear, Polynomial
+from svmref.problems.arguments import Bias
 from svmref.problems.formulation import Formulation
 from svmref.problems.nu_classification import NuClassification
 from svmref.problems.nu_regression import NuRegression
 from svmref.problems.one_class import OneClass
-from svmref.problems.problem import Bias, Loss, Problem
+from svmref.problems.problem import Loss, Problem
 from svmref.problems.regression import LOSSES as REGRESSION_LOSSES
 from svmref.problems.regression import Regression
 

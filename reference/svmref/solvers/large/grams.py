@@ -8,8 +8,8 @@ from typing import Any, Protocol
 import numpy as np
 from scipy import linalg, sparse
 
-from svmref.arithmetic.arrays import dense
 from svmref.arithmetic.rationals import Array
+from svmref.arithmetic.tables import dense
 from svmref.verify.floats.tables import squared_norms
 
 Solve = Callable[[Array], Array]

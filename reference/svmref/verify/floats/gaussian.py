@@ -9,10 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from svmref.arithmetic.arrays import dense
-from svmref.arithmetic.float_balls import Table
 from svmref.arithmetic.rationals import Number
 from svmref.arithmetic.rounding import UNIT, Floats, gamma, upper
+from svmref.arithmetic.tables import Table, dense
 from svmref.verify.floats.tables import dense_if_cheaper, squared_norms, terms_per_row
 
 EXP_ERROR = 8 * UNIT

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from svmref.arithmetic.arrays import dense
 from svmref.arithmetic.float_balls import FloatBalls
 from svmref.arithmetic.rationals import Number, float_array
 from svmref.arithmetic.rounding import dot_error, upper
+from svmref.arithmetic.tables import dense
 from svmref.kernels.points import count
 from svmref.verify.floats.gaussian import EXP_TAIL, gaussian_tiles
 from svmref.verify.floats.tables import squared_norms, terms_per_row

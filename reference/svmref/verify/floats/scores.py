@@ -12,10 +12,11 @@ import numpy as np
 
 from svmref.arithmetic.bounds import Bounds
 from svmref.arithmetic.deadline import require_time
-from svmref.arithmetic.float_balls import FloatBalls, Table, absolute, accurate_product
+from svmref.arithmetic.float_balls import FloatBalls, absolute, accurate_product
 from svmref.arithmetic.float_mode import require_ieee_arithmetic
 from svmref.arithmetic.rationals import Number
 from svmref.arithmetic.rounding import Floats, dot_error, upper
+from svmref.arithmetic.tables import Table
 from svmref.kernels import Gaussian, Kernel, Linear, Polynomial, Scaled, Shifted, Sum
 from svmref.kernels.points import Points, count, take
 from svmref.verify.floats.gaussian import EXP_TAIL, gaussian_tiles

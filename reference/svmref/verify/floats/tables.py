@@ -5,9 +5,8 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from svmref.arithmetic.arrays import dense
-from svmref.arithmetic.float_balls import Table
 from svmref.arithmetic.rounding import Floats
+from svmref.arithmetic.tables import Table, dense
 
 _DENSE_ENOUGH = 1 / 24
 

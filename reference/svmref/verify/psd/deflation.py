@@ -7,9 +7,10 @@ stand alone in S, which is computed to far more than 53 bits.
 
 import numpy as np
 
-from svmref.arithmetic.float_balls import FloatBalls, sliced_product
+from svmref.arithmetic.float_balls import FloatBalls
 from svmref.arithmetic.rationals import Array, fraction_array
 from svmref.arithmetic.rounding import Floats, dot_error, upper
+from svmref.arithmetic.sliced import sliced_product
 from svmref.verify.psd.cholesky import balanced, pivot_order, verified_cholesky
 
 CLEAR_PIVOT = 2.0**-24
