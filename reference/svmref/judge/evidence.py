@@ -38,6 +38,7 @@ Place: TypeAlias = Literal["training"] | Fresh
 DECISION = "decision function"
 """The name of the form that is the candidate's own function."""
 USUAL_RTOL = Fraction(1, 10**9)
+_ROUGHEST_RTOL = Fraction(1, 10**5)
 SAMPLED_ROWS = 48
 """Rounding is replayed on so many rows of each kind that matters, which keeps it cheap."""
 
@@ -78,11 +79,19 @@ class Evidence:
             self._scores[form, place, arithmetic] = scores + self.answer.b
         return self._scores[form, place, arithmetic]
 
-    def optimum(self, rtol: Fraction = USUAL_RTOL) -> Optimum:
-        """An optimum within rtol, or else the best that can be had."""
-        for optimum in self._optima.values():
+    @property
+    def first_rtol(self) -> Fraction:
+        """What to ask of the optimum first: a hundredth of a gap's tol. Scores need its square."""
+        if self.promise.criterion != "gap":
+            return USUAL_RTOL
+        return min(max(self.promise.tol / 100, USUAL_RTOL), _ROUGHEST_RTOL)
+
+    def optimum(self, rtol: Fraction | None = None) -> Optimum:
+        """An optimum within rtol, or else the best that can be had; by default, `first_rtol`."""
+        rtol = self.first_rtol if rtol is None else rtol
+        for optimum in reversed(self._optima.values()):
             if is_within(optimum.objective, rtol):
-                return optimum
+                return require_model(optimum)
         if rtol not in self._optima:
             try:
                 self._optima[rtol] = solve(self.problem, rtol=rtol)
