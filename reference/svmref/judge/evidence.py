@@ -121,7 +121,7 @@ class Evidence:
         points = (
             self.points(where) if isinstance(where, str) else take(problem.points, np.unique(where))
         )
-        dual_coef = np.bincount(problem.program.rows, problem.program.signed(self._alpha))
+        dual_coef = np.bincount(problem.program.rows, problem.program.signed(self.earning_alpha))
         b = self.answer.b if self.answer.forms else self.certified_model[1]
         return allowance_of(problem, dual_coef, b, self.promise.precision, points)
 
@@ -131,7 +131,7 @@ class Evidence:
         return math.inf if any(map(is_infinite, parts)) else sum(map(rational, parts), Fraction(0))
 
     @cached_property
-    def _alpha(self) -> Array:
+    def earning_alpha(self) -> Array:
         """The α that earns the allowance: up to its cap, and the optimum's if none was given."""
         if self.answer.alpha is None:
             return self.certified_model[0]
@@ -150,7 +150,7 @@ class Evidence:
     @cached_property
     def _by_repair(self) -> float:
         is_gram = self.problem.kernel.domain == "gram"
-        return repair_effect(self.problem.program, self._alpha) if is_gram else 0.0
+        return repair_effect(self.problem.program, self.earning_alpha) if is_gram else 0.0
 
     def _decided(self, place: Place) -> Bounds:
         if place not in self._decisions:

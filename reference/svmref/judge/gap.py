@@ -76,7 +76,7 @@ def _allowance(evidence: Evidence, optimum: Optimum, model: Primal, excess: Inte
     """The part of the excess that an error of A in each score can explain.
 
     That is what the loss would shed if every margin were higher by A, and A·Σα for the rest of
-    the objective, which is about Σ α·score.
+    the objective, which is about Σ α·score; for the optimum's α or the candidate's.
     """
     program, certificate = evidence.problem.program, optimum.certificate
     nearest = np.argsort(abs(float_array((model.margins - program.targets).lo)))[:SAMPLED_ROWS]
@@ -87,7 +87,8 @@ def _allowance(evidence: Evidence, optimum: Optimum, model: Primal, excess: Inte
     if is_infinite(rounding) or size == 0:
         return math.inf
     unit = max(evidence.problem.unit(certificate.spread), _ZERO)
-    in_norm = rounding * unit * exact_sum(certificate.alpha) / size
+    own = unit * exact_sum(evidence.earning_alpha)
+    in_norm = rounding * unit * max(exact_sum(certificate.alpha), own) / size
     raised = replace(model, margins=model.margins + rounding)
     rest = excess_of(optimum, raised, evidence.promise.tol)[1].lo
     if is_infinite(excess.lo):
