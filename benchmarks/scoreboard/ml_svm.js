@@ -1,4 +1,4 @@
-// npm's ml-svm behind the svmref protocol: svmref test command -- node ml_svm.js
+// npm's ml-svm behind the svmref protocol: svmref test command --persistent -- node ml_svm.js
 'use strict';
 const SVM = require('ml-svm');
 
@@ -44,5 +44,9 @@ function fit(request) {
   return { alpha, b: String(svm.b) };
 }
 
-const request = JSON.parse(require('fs').readFileSync(0, 'utf8'));
-console.log(JSON.stringify(request.task === 'fit' ? fit(request) : unsupported('only fit')));
+const supports = { tasks: ['fit'], biases: ['free'], losses: ['hinge'], weights: false };
+require('readline').createInterface({ input: process.stdin }).on('line', (line) => {
+  const request = JSON.parse(line);
+  const reply = request.task === 'fit' ? fit(request) : unsupported('only fit');
+  console.log(JSON.stringify({ ...reply, id: request.id, supports }));
+});

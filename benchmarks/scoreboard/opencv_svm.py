@@ -5,7 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from svmref import Candidate, Problem, Unsupported
+from svmref import (
+    Candidate,
+    NuClassification,
+    NuRegression,
+    OneClass,
+    Problem,
+    Regression,
+    Unsupported,
+)
 from svmref.kernels import Gaussian, Linear, Polynomial
 
 cv2 = import_module("cv2")
@@ -16,46 +24,90 @@ LINEAR_KKT_TOL = 1e-6
 
 
 def fit(problem: Problem) -> Candidate:
-    """OpenCV's score is positive for the lesser label, so every sign is undone."""
-    if not isinstance(problem.X, np.ndarray):
-        raise Unsupported("only dense vectors")
-    svm = configured(problem)
-    svm.train(problem.X.astype(np.float32), cv2.ml.ROW_SAMPLE, problem.y.astype(np.int32))
-    rho, coefficients, rows = svm.getDecisionFunction(0)
-    vectors, dual_coef = svm.getSupportVectors()[rows.ravel()], -coefficients.ravel()
-
-    def decision(Z: Any) -> Any:
-        return -svm.predict(np.asarray(Z, np.float32), flags=cv2.ml.STAT_MODEL_RAW_OUTPUT)[1]
-
-    if problem.kernel == Linear():
-        return Candidate(w=dual_coef @ vectors, b=rho, decision=decision)
-    return Candidate(support_vectors=vectors, dual_coef=dual_coef, b=rho, decision=decision)
-
-
-def configured(problem: Problem) -> Any:
-    """A C-SVC with class weights, and no limit on its iterations."""
     costs = [np.unique(problem.costs[problem.y == label]) for label in (-1, 1)]
     if (problem.bias, problem.loss) != ("free", "hinge"):
         raise Unsupported("only a free bias with the hinge loss")
     if any(len(cost) != 1 for cost in costs) or not problem.is_soft.all():
         raise Unsupported("only two classes, each with one finite, positive C")
+    weights = np.concatenate(costs).astype(np.float64)
+    return trained(problem, problem.y, Type=cv2.ml.SVM_C_SVC, C=1.0, ClassWeights=weights)
+
+
+def nu_classification(problem: NuClassification) -> Candidate:
+    return trained(problem, problem.y, Type=cv2.ml.SVM_NU_SVC, Nu=unweighted_nu(problem))
+
+
+def one_class(problem: OneClass) -> Candidate:
+    return trained(
+        problem, np.ones(problem.n), Type=cv2.ml.SVM_ONE_CLASS, Nu=unweighted_nu(problem)
+    )
+
+
+def regression(problem: Regression) -> Candidate:
+    if (problem.bias, problem.loss) != ("free", "epsilon_insensitive") or problem.epsilon == 0:
+        raise Unsupported("only a free bias with the ε-insensitive loss, and ε > 0")
+    C, epsilon = one_cost(problem), float(problem.epsilon)
+    return trained(problem, problem.y, Type=cv2.ml.SVM_EPS_SVR, C=C, P=epsilon)
+
+
+def nu_regression(problem: NuRegression) -> Candidate:
+    C, nu = one_cost(problem), nu_below_1(problem)
+    return trained(problem, problem.y, Type=cv2.ml.SVM_NU_SVR, C=C, Nu=nu)
+
+
+def one_cost(problem: Regression | NuRegression) -> float:
+    if len(set(problem.costs)) > 1:
+        raise Unsupported("no weights")
+    return float(problem.costs[0])
+
+
+def unweighted_nu(problem: NuClassification | OneClass) -> float:
+    if (problem.costs != 1).any():
+        raise Unsupported("no weights")
+    return nu_below_1(problem)
+
+
+def nu_below_1(problem: NuClassification | NuRegression | OneClass) -> float:
+    if problem.nu == 1:
+        raise Unsupported("only ν < 1")
+    return float(problem.nu)
+
+
+def trained(problem: Any, y: Any, **settings: Any) -> Candidate:
+    """A classifier's score is positive for the lesser label, so its signs are undone."""
+    if not isinstance(problem.X, np.ndarray):
+        raise Unsupported("only dense vectors")
+    is_linear, classifies = (
+        problem.kernel == Linear(),
+        isinstance(problem, Problem | NuClassification),
+    )
     svm = cv2.ml.SVM_create()
-    svm.setType(cv2.ml.SVM_C_SVC)
-    svm.setC(1.0)
-    svm.setClassWeights(np.concatenate(costs).astype(np.float64))
-    match problem.kernel:
+    for name, value in (settings | kernel_settings(problem.kernel)).items():
+        getattr(svm, f"set{name}")(value)
+    svm.setTermCriteria((cv2.TERM_CRITERIA_EPS, 0, LINEAR_KKT_TOL if is_linear else KKT_TOL))
+    responses = y.astype(np.int32 if classifies else np.float32)
+    if not svm.train(problem.X.astype(np.float32), cv2.ml.ROW_SAMPLE, responses):
+        raise RuntimeError("train returned False")
+    sign = -1 if classifies else 1
+    rho, coefficients, rows = svm.getDecisionFunction(0)
+    vectors, dual_coef = svm.getSupportVectors()[rows.ravel()], sign * coefficients.ravel()
+
+    def scores(Z: Any) -> Any:
+        return sign * svm.predict(np.asarray(Z, np.float32), flags=cv2.ml.STAT_MODEL_RAW_OUTPUT)[1]
+
+    decision = None if isinstance(problem, OneClass) else scores  # it gives only labels
+    if is_linear:
+        return Candidate(w=dual_coef @ vectors, b=-sign * rho, decision=decision)
+    return Candidate(support_vectors=vectors, dual_coef=dual_coef, b=-sign * rho, decision=decision)
+
+
+def kernel_settings(kernel: Any) -> dict[str, Any]:
+    match kernel:
         case Linear():
-            svm.setKernel(cv2.ml.SVM_LINEAR)
+            return {"Kernel": cv2.ml.SVM_LINEAR}
         case Gaussian(gamma):
-            svm.setKernel(cv2.ml.SVM_RBF)
-            svm.setGamma(float(gamma))
+            return {"Kernel": cv2.ml.SVM_RBF, "Gamma": float(gamma)}
         case Polynomial(degree, gamma, coef0):
-            svm.setKernel(cv2.ml.SVM_POLY)
-            svm.setDegree(degree)
-            svm.setGamma(float(gamma))
-            svm.setCoef0(float(coef0))
-        case _:
-            raise Unsupported("only linear, polynomial and Gaussian kernels")
-    tol = LINEAR_KKT_TOL if problem.kernel == Linear() else KKT_TOL
-    svm.setTermCriteria((cv2.TERM_CRITERIA_EPS, 0, tol))
-    return svm
+            constants = {"Degree": degree, "Gamma": float(gamma), "Coef0": float(coef0)}
+            return {"Kernel": cv2.ml.SVM_POLY} | constants
+    raise Unsupported("only linear, polynomial and Gaussian kernels")

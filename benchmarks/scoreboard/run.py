@@ -1,40 +1,75 @@
-"""Run the suite on real libraries, and print the scoreboard's table.
+"""Run the suite on real libraries, and print the scoreboard's tables.
 
     python benchmarks/scoreboard/run.py FOLDER [LIBRARY ...]
 
-Each library's JSON and text reports are left in FOLDER. docs/scoreboard.md says what to install.
+Each library's JSON and text reports are left in FOLDER, and one that is there is not made again.
+docs/scoreboard.md says what to install.
 """
 
 import json
 import subprocess
 import sys
 from collections import Counter
+from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
-HERE = Path(__file__).parent
-LIBRARIES = {
+HERE = Path(__file__).resolve().parent
+JARS = "/usr/share/java/weka.jar:/usr/share/java/gson.jar"
+PROGRAM = ["command", "--persistent", "--"]
+LIBRARIES: dict[str, list[str | Path]] = {
     "sklearn": ["sklearn"],
     "libsvm": ["libsvm"],
     "liblinear": ["liblinear"],
-    "intelex": ["sklearnex.svm:SVC"],
-    "intelex-float32": ["sklearnex.svm:SVC", "--precision", "float32"],
-    "opencv": [str(HERE / "opencv_svm.py"), "--precision", "float32"],
-    "ml-svm": ["command", "--timeout", "20", "--", "node", str(HERE / "ml_svm.js")],
+    "intelex": [HERE / "intelex_svm.py:float64"],
+    "intelex-float32": [HERE / "intelex_svm.py:float32", "--precision", "float32"],
+    "opencv": [HERE / "opencv_svm.py", "--precision", "float32"],
+    "dlib": [*PROGRAM, "./dlib_svm"],
+    "e1071": [*PROGRAM, "Rscript", HERE.parents[1] / "examples/r/e1071.R"],
+    "kernlab": [*PROGRAM, "Rscript", HERE / "kernlab.R"],
+    "weka": [*PROGRAM, "java", "-cp", JARS, HERE / "WekaSvm.java"],
+    "mlpack": [HERE / "mlpack_svm.py"],
+    "ml-svm": [*PROGRAM, "node", HERE / "ml_svm.js"],
 }
+TIMEOUT_SECONDS = 20
 STATUSES = ("pass", "fail", "error", "timeout", "not_converged", "inconclusive", "skipped")
+PARTS = ("svm", "regression", "one_class", "nu_classification", "nu_regression", "estimator")
+
+Results = list[dict[str, Any]]
 
 
-def tested(library: str, folder: Path) -> Counter[str]:
-    """How many cases end in each status."""
+def tested(library: str, folder: Path) -> Results:
+    """The result of each case."""
     report = folder / f"{library}.json"
-    report.unlink(missing_ok=True)
-    options = ["--verbose", "--report", str(report)]
-    with (folder / f"{library}.txt").open("w") as text:
-        command = [sys.executable, "-m", "svmref", "test", *options, *LIBRARIES[library]]
-        subprocess.run(command, stdout=text, check=False)
     if not report.exists():
-        sys.exit(f"{library} could not be tested")
-    return Counter(json.loads(report.read_text())["counts"])
+        options = ["--verbose", "--timeout", str(TIMEOUT_SECONDS), "--report", str(report)]
+        with (folder / f"{library}.txt").open("w") as text:
+            command = [sys.executable, "-m", "svmref", "test", *options, *LIBRARIES[library]]
+            subprocess.run(command, stdout=text, check=False)
+    if not report.exists() or (document := json.loads(report.read_text()))["interrupted"]:
+        report.unlink(missing_ok=True)
+        sys.exit(f"{library} was not tested to the end")
+    return list(document["results"])
+
+
+def by_status(results: Results) -> list[str]:
+    counts = Counter(result["status"] for result in results)
+    return [str(counts[status]) for status in STATUSES]
+
+
+def by_part(results: Results) -> list[str]:
+    """How many pass of those that were not skipped."""
+    asked = Counter(result["part"] for result in results if result["status"] != "skipped")
+    passed = Counter(result["part"] for result in results if result["status"] == "pass")
+    return [f"{passed[part]} / {asked[part]}" if asked[part] else "" for part in PARTS]
+
+
+def print_table(columns: tuple[str, ...], rows: Iterable[list[str]]) -> None:
+    print("| library |", " | ".join(columns), "|")
+    print("|---|" + "--:|" * len(columns))
+    for row in rows:
+        print("|", " | ".join(row), "|")
+    print()
 
 
 def main(arguments: list[str]) -> None:
@@ -42,11 +77,9 @@ def main(arguments: list[str]) -> None:
         sys.exit(f"usage: run.py FOLDER [{' | '.join(LIBRARIES)} ...]")
     folder = Path(arguments[0])
     folder.mkdir(parents=True, exist_ok=True)
-    print("| library |", " | ".join(STATUSES), "|")
-    print("|---|" + "--:|" * len(STATUSES))
-    for library in arguments[1:] or LIBRARIES:
-        counts = tested(library, folder)
-        print(f"| {library} |", " | ".join(str(counts[s]) for s in STATUSES), "|", flush=True)
+    runs = {library: tested(library, folder) for library in arguments[1:] or LIBRARIES}
+    print_table(STATUSES, ([library, *by_status(run)] for library, run in runs.items()))
+    print_table(PARTS, ([library, *by_part(run)] for library, run in runs.items()))
 
 
 if __name__ == "__main__":

@@ -39,10 +39,8 @@ cost_options <- function(request, y) {
   list(cost = 1, class.weights = setNames(costs[match(levels(y), y)], levels(y)))
 }
 
-train <- function(request, tol) {
-  y <- if (!is.null(request[["y"]])) factor(unlist(request[["y"]]))
-  if (is.factor(y) && nlevels(y) < 2) decline("unsupported", "both classes need a row")
-  if (!is.null(request[["targets"]])) y <- numbers(request[["targets"]])
+# e1071's scaling of the data is turned off, since it would pose another problem.
+train <- function(request, y, tol) {
   constants <- c(request$kernel[-1], request[intersect(names(request), c("nu", "epsilon"))])
   options <- c(
     list(x = rows(request[["X"]]), y = y, type = types[[request$task]], tolerance = tol),
@@ -51,39 +49,43 @@ train <- function(request, tol) {
   )
   log <- capture.output(model <- do.call(e1071::svm, options), type = "message")
   if (any(grepl("max number of iterations", log))) decline("not_converged", "iteration limit")
-  model
+  # A classifier's positive side is that of the label that came first.
+  side <- if (is.factor(y)) as.numeric(model$levels[model$labels[1]]) else 1
+  list(
+    rows = model$index, coefficients = side * model$coefs, b = -side * model$rho,
+    predict = function(Z) predict(model, Z)
+  )
 }
 
-answer <- function(request) {
+answer <- function(request, train) {
   asked <- list(request$task, request$kernel$type, request$bias, request$loss)
   is_known <- mapply(function(name, known) all(name %in% known), asked, supports[1:4])
   if (!all(is_known) || "Infinity" %in% request[["C"]]) decline("unsupported", "see supports")
-  tol <- numbers(request$tol)
-  model <- train(request, tol)
+  y <- if (!is.null(request[["y"]])) factor(unlist(request[["y"]]))
+  if (is.factor(y) && nlevels(y) < 2) decline("unsupported", "both classes need a row")
+  if (!is.null(request[["targets"]])) y <- numbers(request[["targets"]])
+  model <- train(request, y, numbers(request$tol))
   if (request$task == "multiclass") {
-    return(list(labels = I(as.character(predict(model, rows(request[["Z"]]))))))
+    return(list(labels = I(as.character(model$predict(rows(request[["Z"]]))))))
   }
-  n <- length(request[["X"]])
-  if (request$task == "nu_classification") {
-    # LIBSVM meets tol before it divides the model by its margin, and svmref asks for it after.
-    margin <- numbers(request$nu) * n / sum(abs(model$coefs))
-    if (is.finite(margin) && margin > 0 && margin < 1) model <- train(request, tol * margin / 2)
-  }
-  # A classifier's positive side is that of the label that came first.
-  side <- if (is.null(request[["y"]])) 1 else as.numeric(model$levels[model$labels[1]])
-  coefficients <- replace(numeric(n), model$index, side * model$coefs)
-  list(dual_coef = I(digits(coefficients)), b = digits(-side * model$rho))
+  coefficients <- replace(numeric(length(request[["X"]])), model$rows, model$coefficients)
+  list(dual_coef = I(digits(coefficients)), b = digits(model$b))
 }
 
 trouble <- function(error) {
   list(status = c(error$status, "error")[1], message = conditionMessage(error))
 }
 
-input <- file("stdin", "r")
-while (length(line <- readLines(input, n = 1)) > 0) {
-  request <- jsonlite::parse_json(line)
-  reply <- c(tryCatch(answer(request), error = trouble), list(supports = supports))
-  reply$id <- request[["id"]]
-  writeLines(jsonlite::toJSON(reply, auto_unbox = TRUE))
-  flush(stdout())
+# To test another R library, source this file and serve a `train` of your own.
+serve <- function(train) {
+  input <- file("stdin", "r")
+  while (length(line <- readLines(input, n = 1)) > 0) {
+    request <- jsonlite::parse_json(line)
+    reply <- c(tryCatch(answer(request, train), error = trouble), list(supports = supports))
+    reply$id <- request[["id"]]
+    writeLines(jsonlite::toJSON(reply, auto_unbox = TRUE))
+    flush(stdout())
+  }
 }
+
+if (sys.nframe() == 0) serve(train)
