@@ -57,7 +57,7 @@ def test_a_stopped_run_writes_its_partial_reports(tmp_path, stop, jobs):
 
 @pytest.mark.parametrize(
     ("source", "words"),
-    [(f"{HANGS}hang()", "no reply within"), ("import os; os._exit(9)", "code 9")],
+    [(f"{HANGS}hang()", "raise the timeout"), ("import os; os._exit(9)", "code 9")],
 )
 def test_an_import_that_hangs_or_crashes_ends_the_run(tmp_path, source, words):
     with started(tmp_path, source, "--timeout", "1") as run:

@@ -13,7 +13,7 @@ from svmref.conformance.isolation.guard import Resident, error_line, guarded_cal
 from svmref.conformance.isolation.pickling import pickled
 from svmref.conformance.isolation.processes import EXIT_SECONDS
 from svmref.conformance.isolation.worker import Worker
-from svmref.conformance.misbehaviour import Crashed, Misbehaved, Raised
+from svmref.conformance.misbehaviour import Crashed, Misbehaved, Raised, TimedOut
 from svmref.conformance.roles import role_of
 from svmref.conformance.tasks import Task
 from svmref.errors import InputError, Unsupported
@@ -101,7 +101,9 @@ class Isolated:
             worker.close()
             if isinstance(error, InputError):
                 raise Crashed(str(error)) from None
-            raise Crashed(f"the implementation cannot be loaded: {error}", error.details) from None
+            advice = "; if its import is that slow, raise the timeout" * isinstance(error, TimedOut)
+            message = f"the implementation cannot be loaded: {error}{advice}"
+            raise Crashed(message, error.details) from None
         self.outline: Outline = hosted[0]
         self._answer, self._recipe = hosted[1:]
 

@@ -170,7 +170,7 @@ def test_a_solver_that_forks_is_judged_on_the_reply_to_each_request():
     assert statuses(run_suite(fit, replay=tasks)) == ["pass"] * 6
 
 
-def test_a_worker_needs_nothing_that_windows_lacks(monkeypatch):
+def test_a_worker_needs_nothing_that_windows_lacks(monkeypatch, tmp_path):
     def popen(command, *, process_group, **options):
         assert process_group is None
         return real_popen(command, **options)
@@ -178,7 +178,9 @@ def test_a_worker_needs_nothing_that_windows_lacks(monkeypatch):
     def fit(problem):
         if problem.C == 1:
             os._exit(3)
-        return time.sleep(600) if problem.C == 2 else by_heart(problem)
+        if problem.C == 2:
+            subprocess.run(["sh", "-c", 'echo $$ > "$0"; exec sleep 600', tmp_path / "pid"])
+        return by_heart(problem)
 
     real_popen = subprocess.Popen
     monkeypatch.setattr(subprocess, "Popen", popen)
@@ -187,3 +189,4 @@ def test_a_worker_needs_nothing_that_windows_lacks(monkeypatch):
     monkeypatch.setattr("selectors.DefaultSelector", None)
     report = run_suite(fit, replay=[PAIR.replace(C=C) for C in (1, 2, 3)], timeout=2)
     assert statuses(report) == ["error", "timeout", "pass"]
+    assert eventually(lambda: is_gone(int((tmp_path / "pid").read_text())))

@@ -11,7 +11,8 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from pathlib import Path
+
+import psutil
 
 from svmref.conformance.isolation.pipes import Inlet, Outlet
 from svmref.conformance.misbehaviour import Garbage
@@ -115,17 +116,16 @@ class Child:
 
     def close(self, *, grace: float = 0.0) -> None:
         """Give it `grace` seconds to see its input end; then kill it and its descendants."""
-        can_search = _has_process_groups() and not self._ended.is_set()
-        descendants = _descendants(self._process.pid) if can_search else []
+        descendants = [] if self._ended.is_set() else _descendants(self._process.pid)
         try:
             self._input.close()
             self._ended.wait(grace)
         finally:
             if not self._ended.is_set():
                 self._process.kill()
-            for pid in descendants:
-                with suppress(OSError):
-                    os.kill(pid, signal.SIGKILL)
+            for descendant in descendants:
+                with suppress(psutil.Error):
+                    descendant.kill()
             self._ended.wait()
 
     def _await_end(self) -> None:
@@ -181,14 +181,9 @@ def _started_guard(scratch: str) -> subprocess.Popen[bytes]:
     )
 
 
-def _descendants(pid: int) -> list[int]:
-    """On Linux, the processes below `pid`: some may have left its process group."""
-    children: dict[int, list[int]] = {}
-    for entry in Path("/proc").glob("[0-9]*"):
-        with suppress(OSError, IndexError):
-            parent = int((entry / "stat").read_bytes().rpartition(b")")[2].split()[1])
-            children.setdefault(parent, []).append(int(entry.name))
-    found = children.pop(pid, [])
-    for member in found:
-        found.extend(children.pop(member, []))
-    return found
+def _descendants(pid: int) -> list[psutil.Process]:
+    """The processes below `pid`: some may have left its process group, and Windows has none."""
+    try:
+        return psutil.Process(pid).children(recursive=True)
+    except psutil.Error:
+        return []
