@@ -27,6 +27,7 @@ from svmref.conformance.subjects import InProcess
 from svmref.formats.certificates.files import read_certificate
 from tests.conformance.protocol.test_protocol import REQUEST, validator
 from tests.conformance.support import FIXTURES, PAIR, by_heart, statuses
+from tests.released.samples import recorder
 
 X = [[-1.0], [1.0]]
 # With the dual coefficients worked out on paper.
@@ -106,6 +107,25 @@ def test_the_stored_case_file_of_version_2():
     problem = read_task(FIXTURES / "case-v2.json")
     assert (type(problem), problem.y.tolist(), problem.epsilon) == (Regression, [-1, 1], 0.5)
     assert case_text(problem) == (FIXTURES / "case-v2.json").read_text()
+
+
+@pytest.mark.parametrize("role", NEW)
+def test_the_stored_exchanges_of_protocol_2(role, tmp_path):
+    request, reply = (
+        FIXTURES / "protocol-v2" / f"{role}.{end}.json" for end in ("request", "reply")
+    )
+    program = recorder(tmp_path / "request", reply)
+    assert statuses(run_suite(program, replay=[NEW[role][0]], timeout=None)) == ["pass"]
+    assert (tmp_path / "request").read_bytes() == request.read_bytes()
+    REQUEST.validate(json.loads(request.read_text()))
+    validator("reply").validate(json.loads(reply.read_text()))
+
+
+def test_the_stored_export_of_suite_version_2(tmp_path):
+    """The index keeps its version 1: only the cases that it lists are new."""
+    export_cases([case_for(NEW["nu_regression"][0])], tmp_path, suite_version=2)
+    for name in ("index.json", "nu_regression/given.json", "nu_regression/given.certificate.json"):
+        assert (tmp_path / name).read_text() == (FIXTURES / "export-v2" / name).read_text()
 
 
 def test_a_task_refuses_a_function_for_a_kernel():
