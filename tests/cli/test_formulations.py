@@ -117,7 +117,14 @@ def test_verify_is_inconclusive_past_its_time_limit(svmref):
     outcome = svmref("verify --json --time-limit 1e-9", FIXTURES / "balls.json")
     assert (outcome.code, outcome.json["status"]) == (3, "inconclusive")
     assert svmref("verify --time-limit 60", FIXTURES / "balls.json").code == 0
-    assert svmref("verify --time-limit -1", FIXTURES / "balls.json").code == 2
+
+
+@pytest.mark.parametrize("line", ["solve", "verify certificate", "check data model"])
+@pytest.mark.parametrize("seconds", ["0", "-1", "nan"])
+def test_a_bad_time_limit_is_refused_before_any_file_is_read(svmref, line, seconds):
+    outcome = svmref(f"{line} --time-limit={seconds}")
+    assert outcome.code == 2
+    assert f"--time-limit must be a positive number of seconds, not {seconds}" in outcome.err
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")

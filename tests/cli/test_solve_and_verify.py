@@ -203,8 +203,7 @@ def test_verify_imports_no_solver_and_survives_a_closed_pipe():
     os.close(writer)
     assert done.returncode == 0
     assert "svmref.verify.certificates" in done.stderr
-    assert "cannot write to standard output" in done.stderr
-    for name in ("cvxopt", "svmref.solvers", "svmref.oracle", "BrokenPipe"):
+    for name in ("cvxopt", "svmref.solvers", "svmref.oracle", "BrokenPipe", "svmref: "):
         assert name not in done.stderr
 
 

@@ -10,7 +10,7 @@ import typer
 
 from svmref.cli.groups import flattened
 from svmref.cli.output import ExitCode, say, warn
-from svmref.cli.streams import hardened, is_closed_pipe, write_failure
+from svmref.cli.streams import hardened, write_failure
 from svmref.errors import InputError, InvalidCertificate, NotSeparable, SvmrefError, Unsupported
 
 # Only the module of the command that runs is imported: `verify` must load no solver.
@@ -32,7 +32,7 @@ def main() -> NoReturn:
     code = run(sys.argv[1:])
     if failure := write_failure(output):
         warn(f"error: cannot write to standard output: {failure.strerror}")
-        code = code if is_closed_pipe(failure) else ExitCode.BAD_INPUT
+        code = ExitCode.BAD_INPUT
     sys.exit(code)
 
 

@@ -20,6 +20,7 @@ from svmref.cli.options import (
     Epsilon,
     Json,
     Nu,
+    TimeLimit,
     epsilon_value,
     not_negative,
     nu_value,
@@ -98,9 +99,7 @@ def command(
             help="How far the trainer's rounding can move a score. By default from --precision.",
         ),
     ] = None,
-    time_limit: Annotated[
-        float | None, typer.Option(metavar="SECONDS", help="Stop then, as inconclusive.")
-    ] = None,
+    time_limit: TimeLimit = None,
     predictions: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="The model's predictions for DATA, to judge them too."),
@@ -133,7 +132,7 @@ def command(
         say_json(model_summary.verdict_json(verdict, dataset) | context)
     else:
         described = ("model", f"{model}: {model_summary.model_text(saved)}")
-        rounding = ("note", "the trainer read its options as float32, and is judged on those")
+        rounding = ("note", "the trainer read C and the weights as float32, and is judged on those")
         fields = [*data_fields(str(data), dataset), described, *problem_fields(first)]
         say_fields([*fields, *([rounding] if options != asked else [])])
         say(str(verdict))

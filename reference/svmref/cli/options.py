@@ -36,6 +36,18 @@ Epsilon = Annotated[
 ]
 
 
+def _positive_seconds(seconds: float | None) -> float | None:
+    if seconds is not None and not seconds > 0:
+        raise InputError(f"--time-limit must be a positive number of seconds, not {seconds:g}")
+    return seconds
+
+
+TimeLimit = Annotated[
+    float | None,
+    typer.Option(metavar="SECONDS", callback=_positive_seconds, help="Stop then, and exit with 3."),
+]
+
+
 @dataclass(frozen=True, kw_only=True)
 class DataOptions:
     """How to read a data file, where the file itself leaves doubt."""

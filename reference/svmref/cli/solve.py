@@ -11,7 +11,7 @@ from typing import Annotated, Any
 import numpy as np
 import typer
 
-from svmref.cli.options import DataOptions, Json, ProblemOptions, number
+from svmref.cli.options import DataOptions, Json, ProblemOptions, TimeLimit, number
 from svmref.cli.output import ExitCode, say_fields, say_json
 from svmref.cli.problems import FileProblem, read_problem
 from svmref.cli.summary import (
@@ -70,10 +70,7 @@ def command(
         bool | None,
         typer.Option("--exact/--no-exact", help="Find the rational optimum; by default if cheap."),
     ] = None,
-    time_limit: Annotated[
-        float | None,
-        typer.Option(metavar="SECONDS", help="Stop then, with the best enclosure so far."),
-    ] = None,
+    time_limit: TimeLimit = None,
     reading: DataOptions,
 ) -> None:
     """Find the certified optimum of an SVM on a data file.

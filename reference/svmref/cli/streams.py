@@ -6,6 +6,8 @@ from typing import Any, TextIO
 
 from svmref.formats.spelling import SPELL_OUT
 
+_CLOSED_PIPE = (errno.EPIPE, errno.EINVAL)  # Windows says EINVAL
+
 
 class _ForgivingFile(io.FileIO):
     """Keeps the first failure to write, and drops the rest, so that the command can finish."""
@@ -22,15 +24,11 @@ class _ForgivingFile(io.FileIO):
 
 
 def write_failure(stream: TextIO) -> OSError | None:
-    """Why a hardened stream lost some of its text, if it did."""
+    """Why a hardened stream lost text, unless it is that the reader left early, as `head` does."""
     stream.flush()
     raw = getattr(getattr(stream, "buffer", None), "raw", None)
-    return raw.failure if isinstance(raw, _ForgivingFile) else None
-
-
-def is_closed_pipe(error: OSError) -> bool:
-    """Whether the reader left early, as `head` does. Windows says EINVAL."""
-    return error.errno in (errno.EPIPE, errno.EINVAL)
+    failure = raw.failure if isinstance(raw, _ForgivingFile) else None
+    return None if failure is None or failure.errno in _CLOSED_PIPE else failure
 
 
 def hardened(stream: TextIO | None) -> TextIO:

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from svmref.cli.options import Json
+from svmref.cli.options import Json, TimeLimit
 from svmref.cli.output import ExitCode, say_fields, say_json
 from svmref.cli.summary import (
     Fields,
@@ -33,9 +33,7 @@ def command(
     ],
     *,
     as_json: Json = False,
-    time_limit: Annotated[
-        float | None, typer.Option(metavar="SECONDS", help="Stop then, as inconclusive.")
-    ] = None,
+    time_limit: TimeLimit = None,
 ) -> None:
     """Check a certificate, with no solver.
 
