@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from sklearn.svm import SVC
 
-from svmref import Candidate, InputError, Problem, check
+from svmref import Candidate, InputError, Problem, check, solve
 from svmref.judge.allowance import allowance_of
 from svmref.kernels import Gaussian, Linear, Polynomial
 from tests.oracle.samples import PAIR, line, outcome
@@ -94,3 +94,14 @@ def test_a_verdict_is_inconclusive_once_the_time_is_up():
     problem = Problem(X[:400], Y[:400], kernel=Gaussian(1))
     verdict = check(problem, Candidate(decision=lambda Z: Z[:, 0]), time_limit=1e-9)
     assert (verdict.status, "time limit" in verdict.detail) == ("inconclusive", True)
+
+
+def test_the_optimum_for_rounded_points_does_not_fail_by_its_own_huge_norm():
+    points = [[2**26 + x] for x in (0.45, 1.18, -0.76, -1.03)]
+    C = [1e12, 2e-4, 1e-4 / 3, 1e-6]
+    problem = Problem(
+        points, [-1, -1, 1, 1], kernel=Polynomial(2, 0.5, 1), C=C, loss="squared_hinge"
+    )
+    rounded = solve(problem.replace(X=np.float32(points)))
+    answer = Candidate(alpha=np.float32(rounded.alpha), b=np.float32(rounded.b))
+    assert check(problem, answer, criterion="gap", precision="float32").status == "inconclusive"

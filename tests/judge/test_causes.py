@@ -99,7 +99,7 @@ def test_a_model_in_a_textbook_scaling_is_recognised(problem, factor, cause, cri
     assert cause in check(problem, Candidate(**forms)).cause
 
 
-def test_no_other_problem_is_offered_for_a_near_miss():
+def test_no_other_problem_is_offered_for_a_near_miss_with_w_near_zero():
     problem = line([-1, 1], [-1, 1], C=1e-3, bias="none")
     assert check(problem, Candidate(w=[4e-3]), criterion="decision").cause.startswith(
         "a small error"
@@ -111,3 +111,23 @@ def test_no_problem_is_offered_that_w_equal_to_zero_would_solve_as_well():
     verdict = check(problem, Candidate(w=[1e-9, 0], b=0), tol=2e-4)
     assert check(problem.replace(C=1e-5), Candidate(w=[1e-9, 0], b=0), tol=2e-4)
     assert (verdict.status, "optimal for" in str(verdict)) == ("fail", False)
+
+
+def _noisy_classes(n):
+    rng = np.random.default_rng(0)
+    points = rng.normal(size=(n, 3))
+    return Problem(points, points[:, 0] + 0.7 * rng.normal(size=n) > 0)
+
+
+def test_a_near_miss_that_is_the_very_optimum_of_another_problem_is_named():
+    problem = _noisy_classes(100)
+    wrong = solve(problem.replace(C=0.5))
+    candidate = Candidate(w=wrong.w, b=wrong.b)
+    miss = check(problem, candidate, tol=1).measured
+    assert check(problem, candidate, tol=miss / 2).cause == "the answer is optimal for C/2"
+
+
+def test_a_weight_vector_of_some_hundred_rows_gets_its_cause():
+    problem = _noisy_classes(300)
+    wrong = solve(problem.replace(C=1 / 300))
+    assert check(problem, Candidate(w=wrong.w, b=wrong.b)).cause == "the answer is optimal for C/n"

@@ -132,7 +132,7 @@ def command(
         say_json(model_summary.verdict_json(verdict, dataset) | context)
     else:
         described = ("model", f"{model}: {model_summary.model_text(saved)}")
-        rounding = ("note", "the trainer read C and the weights as float32, and is judged on those")
+        rounding = ("note", "the trainer read its options as float32, and is judged on those")
         fields = [*data_fields(str(data), dataset), described, *problem_fields(first)]
         say_fields([*fields, *([rounding] if options != asked else [])])
         say(str(verdict))

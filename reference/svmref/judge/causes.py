@@ -7,6 +7,7 @@ import math
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from fractions import Fraction
 
 import numpy as np
 
@@ -23,12 +24,14 @@ from svmref.kernels.float_pairs import FloatPairs
 from svmref.problems.candidate import Candidate
 from svmref.problems.formulation import Formulation
 
-_MAX_ROWS = {"kkt": 3000, "gap": 150, "decision": 150}
+_MAX_ROWS = {"kkt": 3000, "gap": 500, "decision": 500}
 """Each guess costs one more check, and for two of the criteria one more solve."""
+_MAX_ROWS_AT_HUGE_C = 150
+"""Such a solve takes longer than those of all the other guesses together."""
 _NEARLY = 5
-"""An answer within so many tol nearly solves the right problem, so no other one is offered."""
+"""An answer within so many tol nearly solves the right problem, and may fit another by chance."""
 _CLEARLY = 10
-"""A mistake must fit the answer so many times better than the right problem does."""
+"""A mistake must fit so many times better than the right problem; the square, against chance."""
 _SMALL_ERROR = 20
 _IN_UNITS_OF_TOL = ("margin", "objective", "score")
 
@@ -61,9 +64,7 @@ def _causes(
     clearly = float(tol) if miss is None else min(float(tol), miss / _CLEARLY)
     readings = other_readings(problem, candidate, answer) if answer else ()
     yield from (cause for cause, other in readings if _fits(problem, other, promise, clearly))
-    if not _passes(problem, candidate, replace(promise, tol=_NEARLY * tol)):
-        others = other_problems(problem)
-        yield from (cause for cause, other in others if _fits(other, candidate, promise, clearly))
+    yield from _solved_instead(problem, candidate, promise, clearly)
     if by_margin and problem.program.totals:
         with np.errstate(all="ignore"):
             gram = problem.kernel.evaluate(FloatPairs(problem.points, problem.points))
@@ -71,6 +72,19 @@ def _causes(
             yield "alpha is optimal, but b is not"
     if tol <= 0.01 and _passes(problem, candidate, replace(promise, tol=_SMALL_ERROR * tol)):
         yield f"a small error: the answer would pass at {_SMALL_ERROR} times the tolerance"
+
+
+def _solved_instead(
+    problem: Formulation, candidate: Candidate, promise: Promise, within: float
+) -> Iterator[str]:
+    """Other problems that fit. None if the answer and w = 0 both nearly solve the right one."""
+    nearly = judge(problem, candidate, replace(promise, tol=_NEARLY * promise.tol))
+    if nearly.kind == WIDE_TOLERANCE:
+        return
+    within = within / _CLEARLY if nearly else within
+    with_huge_costs = promise.criterion == "kkt" or problem.n <= _MAX_ROWS_AT_HUGE_C
+    others = other_problems(problem, with_huge_costs=with_huge_costs)
+    yield from (cause for cause, other in others if _fits(other, candidate, promise, within))
 
 
 def _passes(problem: Formulation, candidate: Candidate, promise: Promise) -> bool:
@@ -83,7 +97,9 @@ def _fits(problem: Formulation, candidate: Candidate, promise: Promise, within: 
     with suppress(InputError):
         verdict = judge(problem, candidate, promise)
         if verdict and verdict.kind != WIDE_TOLERANCE and verdict.measured is not None:
-            return verdict.measured <= within + (verdict.allowance or 0)
+            return verdict.measured <= within + (verdict.allowance or 0) or _passes(
+                problem, candidate, replace(promise, tol=Fraction(within) / 2)
+            )
     return False
 
 

@@ -7,7 +7,7 @@ from fractions import Fraction
 from svmref.arithmetic.balls import BALLS, EXACT, FLOATS, SPLIT, Arithmetic
 from svmref.arithmetic.deadline import require_time
 from svmref.errors import Undecided
-from svmref.judge.evidence import USUAL_RTOL, Evidence
+from svmref.judge.evidence import Evidence
 from svmref.judge.verdict import Measurement, Promise, Verdict, grade, verdict_on
 
 _TINY_WORK = 500
@@ -36,8 +36,8 @@ def efforts(evidence: Evidence) -> Iterator[Effort]:
     precise = EXACT if problem.kernel.is_rational else BALLS
     is_tiny = all(form.work(problem.points) <= _TINY_WORK for form in forms)
     quick = precise if is_tiny else FLOATS
-    yield Effort(quick, USUAL_RTOL, Fraction(1, 100))
-    yield Effort(quick, Fraction(1, 10**12), Fraction(1, 10**6))
+    yield Effort(quick, evidence.first_rtol, Fraction(1, 100))
+    yield Effort(quick, evidence.first_rtol / 1000, Fraction(1, 10**6))
     if not is_tiny:
         yield Effort(SPLIT, Fraction(1, 10**12), Fraction(1, 10**6))
     yield Effort(precise, Fraction(1, 10**30), Fraction(1, 10**9))

@@ -38,6 +38,7 @@ Place: TypeAlias = Literal["training"] | Fresh
 DECISION = "decision function"
 """The name of the form that is the candidate's own function."""
 USUAL_RTOL = Fraction(1, 10**9)
+_ROUGHEST_RTOL = Fraction(1, 10**5)
 SAMPLED_ROWS = 48
 """Rounding is replayed on so many rows of each kind that matters, which keeps it cheap."""
 
@@ -78,11 +79,19 @@ class Evidence:
             self._scores[form, place, arithmetic] = scores + self.answer.b
         return self._scores[form, place, arithmetic]
 
-    def optimum(self, rtol: Fraction = USUAL_RTOL) -> Optimum:
-        """An optimum within rtol, or else the best that can be had."""
-        for optimum in self._optima.values():
+    @property
+    def first_rtol(self) -> Fraction:
+        """What to ask of the optimum first: a hundredth of a gap's tol. Scores need its square."""
+        if self.promise.criterion != "gap":
+            return USUAL_RTOL
+        return min(max(self.promise.tol / 100, USUAL_RTOL), _ROUGHEST_RTOL)
+
+    def optimum(self, rtol: Fraction | None = None) -> Optimum:
+        """An optimum within rtol, or else the best that can be had; by default, `first_rtol`."""
+        rtol = self.first_rtol if rtol is None else rtol
+        for optimum in reversed(self._optima.values()):
             if is_within(optimum.objective, rtol):
-                return optimum
+                return require_model(optimum)
         if rtol not in self._optima:
             try:
                 self._optima[rtol] = solve(self.problem, rtol=rtol)
@@ -112,7 +121,7 @@ class Evidence:
         points = (
             self.points(where) if isinstance(where, str) else take(problem.points, np.unique(where))
         )
-        dual_coef = np.bincount(problem.program.rows, problem.program.signed(self._alpha))
+        dual_coef = np.bincount(problem.program.rows, problem.program.signed(self.earning_alpha))
         b = self.answer.b if self.answer.forms else self.certified_model[1]
         return allowance_of(problem, dual_coef, b, self.promise.precision, points)
 
@@ -122,7 +131,7 @@ class Evidence:
         return math.inf if any(map(is_infinite, parts)) else sum(map(rational, parts), Fraction(0))
 
     @cached_property
-    def _alpha(self) -> Array:
+    def earning_alpha(self) -> Array:
         """The α that earns the allowance: up to its cap, and the optimum's if none was given."""
         if self.answer.alpha is None:
             return self.certified_model[0]
@@ -141,7 +150,7 @@ class Evidence:
     @cached_property
     def _by_repair(self) -> float:
         is_gram = self.problem.kernel.domain == "gram"
-        return repair_effect(self.problem.program, self._alpha) if is_gram else 0.0
+        return repair_effect(self.problem.program, self.earning_alpha) if is_gram else 0.0
 
     def _decided(self, place: Place) -> Bounds:
         if place not in self._decisions:

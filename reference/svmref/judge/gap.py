@@ -11,7 +11,7 @@ from svmref.arithmetic.balls import Arithmetic
 from svmref.arithmetic.interval import Interval, point
 from svmref.arithmetic.rationals import Extended, exact_sum, float_array, is_infinite
 from svmref.judge.efforts import Effort
-from svmref.judge.evidence import SAMPLED_ROWS, Evidence
+from svmref.judge.evidence import SAMPLED_ROWS, USUAL_RTOL, Evidence
 from svmref.judge.objective import Primal, objective_of
 from svmref.judge.verdict import Measurement
 from svmref.oracle.optimum import Optimum
@@ -23,8 +23,10 @@ _ZERO = Fraction(0)
 def measure_gap(evidence: Evidence, effort: Effort) -> Measurement:
     """The objective's excess over the optimum."""
     optimum, model = evidence.optimum(effort.rtol), primal_of(evidence, effort.arithmetic)
+    if is_zero(optimum.objective):  # a rough enclosure must not turn a relative gap absolute
+        optimum = evidence.optimum(min(effort.rtol, USUAL_RTOL))
     objective, excess = excess_of(optimum, model, evidence.promise.tol)
-    detail = f"the objective's {'absolute' if _is_zero(optimum.objective) else 'relative'} excess"
+    detail = f"the objective's {'absolute' if is_zero(optimum.objective) else 'relative'} excess"
     found = Measurement(
         "objective",
         f"{detail} over the optimum",
@@ -53,28 +55,28 @@ def excess_of(optimum: Optimum, model: Primal, tol: Fraction) -> tuple[Interval,
     """The model's objective P, and (P − P*)/|P*|; or P − P* where P* = 0."""
     best = optimum.objective
     # At an optimum of 0, shrinking would make any model optimal.
-    objective = objective_of(optimum.problem, model, tol, rescale=not _is_zero(best))
+    objective = objective_of(optimum.problem, model, tol, rescale=not is_zero(best))
     above, size = objective - best, _size(best)
     lo = above.lo if is_infinite(above.lo) else above.lo / size.hi
     hi = math.inf if is_infinite(above.hi) or size.lo == 0 else above.hi / size.lo
     return objective, Interval(max(lo, _ZERO), max(hi, _ZERO))
 
 
-def _is_zero(optimum: Interval) -> bool:
+def is_zero(optimum: Interval) -> bool:
     """As in `solve`: the optimum is 0, or is negative at most by too little to tell."""
     return optimum.hi == 0 or optimum.lo < 0 < optimum.hi
 
 
 def _size(optimum: Interval) -> Interval:
     """What an excess is relative to."""
-    return point(1) if _is_zero(optimum) else optimum if optimum.lo >= 0 else -optimum
+    return point(1) if is_zero(optimum) else optimum if optimum.lo >= 0 else -optimum
 
 
 def _allowance(evidence: Evidence, optimum: Optimum, model: Primal, excess: Interval) -> Extended:
     """The part of the excess that an error of A in each score can explain.
 
     That is what the loss would shed if every margin were higher by A, and A·Σα for the rest of
-    the objective, which is about Σ α·score.
+    the objective, which is about Σ α·score; for the optimum's α or the candidate's.
     """
     program, certificate = evidence.problem.program, optimum.certificate
     nearest = np.argsort(abs(float_array((model.margins - program.targets).lo)))[:SAMPLED_ROWS]
@@ -85,7 +87,8 @@ def _allowance(evidence: Evidence, optimum: Optimum, model: Primal, excess: Inte
     if is_infinite(rounding) or size == 0:
         return math.inf
     unit = max(evidence.problem.unit(certificate.spread), _ZERO)
-    in_norm = rounding * unit * exact_sum(certificate.alpha) / size
+    own = unit * exact_sum(evidence.earning_alpha)
+    in_norm = rounding * unit * max(exact_sum(certificate.alpha), own) / size
     raised = replace(model, margins=model.margins + rounding)
     rest = excess_of(optimum, raised, evidence.promise.tol)[1].lo
     if is_infinite(excess.lo):

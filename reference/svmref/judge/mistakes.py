@@ -34,14 +34,14 @@ Change = tuple[str, dict[str, Any]]
 """A description, and the arguments of a problem that it changes."""
 
 
-def other_problems(problem: Any) -> Iterator[tuple[str, Formulation]]:
+def other_problems(problem: Any, *, with_huge_costs: bool) -> Iterator[tuple[str, Formulation]]:
     """Each with the cause that it stands for. A change that leaves no legal problem is skipped."""
-    for name, changes in _changes(problem):
+    for name, changes in _changes(problem, with_huge_costs):
         with suppress(InputError):
             yield f"the answer is optimal for {name}", problem.replace(**changes)
 
 
-def _changes(problem: Any) -> Iterator[Change]:
+def _changes(problem: Any, with_huge_costs: bool) -> Iterator[Change]:
     if hasattr(problem, "y"):
         yield "flipped signs", {"y": -problem.y}
     if hasattr(problem, "epsilon"):
@@ -49,7 +49,7 @@ def _changes(problem: Any) -> Iterator[Change]:
     if hasattr(problem, "nu"):
         yield from _other_values("nu", problem.nu, {"1 − nu": 1 - problem.nu})
     if hasattr(problem, "C") and problem.program.is_soft.any():
-        yield from _other_costs(problem)
+        yield from _other_costs(problem, with_huge_costs)
     costs = float_array(problem.costs)
     if costs.min() < costs.max():
         name = "C" if hasattr(problem, "C") else "weights"
@@ -67,12 +67,14 @@ def _other_values(name: str, value: Any, further: dict[str, Any]) -> Iterator[Ch
     return ((text, {name: other}) for text, other in guesses.items() if other != value)
 
 
-def _other_costs(problem: Any) -> Iterator[Change]:
-    for name, factor in {"C/2": 0.5, "2C": 2.0, "C/n": 1 / problem.n, "n·C": problem.n}.items():
+def _other_costs(problem: Any, with_huge_costs: bool) -> Iterator[Change]:
+    huge = {"n·C": problem.n} if with_huge_costs else {}
+    for name, factor in {"C/2": 0.5, "2C": 2.0, "C/n": 1 / problem.n, **huge}.items():
         with np.errstate(over="ignore"):
             scaled = float_array(problem.costs) * factor
         yield name, {"C": scaled}
-    yield "a hard margin: C is ignored", {"C": math.inf}
+    if with_huge_costs:
+        yield "a hard margin: C is ignored", {"C": math.inf}
     if hasattr(problem, "loss"):
         loss, name = _OTHER_LOSS[problem.loss]
         yield f"the {name} loss", {"loss": loss}

@@ -1,5 +1,6 @@
 """A promise, a verdict on it, and the one rule by which a measurement becomes a verdict."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
@@ -66,14 +67,22 @@ class Verdict:
         if self.status == "inconclusive" and self.allowance is not None:
             parts.append(f"Rounding at the declared precision can explain {self.allowance:.3g}")
         if self.objective is not None and self.optimum is not None:
-            mine, best = (nearest_float(each.hi) for each in (self.objective, self.optimum))
-            parts.append(f"Objective {mine:.12g}, certified optimum {best:.12g}")
+            mine, best = map(_known_digits, (self.objective, self.optimum))
+            parts.append(f"Objective {mine}, certified optimum {best}")
         if self.cause is not None:
             parts.append(f"Likely cause: {self.cause}")
         return ". ".join(parts) + "."
 
     def __str__(self) -> str:
         return f"{self.status} ({self.criterion}): {self.message}"
+
+
+def _known_digits(value: Interval) -> str:
+    """Up to 12 digits, of which only the last may be off, by 1."""
+    lo, hi = nearest_float(value.lo), nearest_float(value.hi)
+    if not 0 < hi - lo < math.inf:
+        return f"{hi:.12g}"
+    return f"{round(lo / 2 + hi / 2, -math.ceil(math.log10(hi - lo))) + 0:.12g}"
 
 
 @dataclass(frozen=True)

@@ -27,6 +27,8 @@ class ModelVerdict(Verdict):
             return super().__str__()
         passed = sum(map(bool, self.machines.values()))
         lines = [f"{self.status}: {passed} of {len(self.machines)} machines pass"]
+        if passed == len(self.machines) and not self:
+            lines[0] += ", but the voting does not"
         worst_first = sorted(self.machines.items(), key=lambda item: _SEVERITY[item[1].status])
         lines += [f"{name}: {_briefly(verdict)}" for name, verdict in worst_first[:_MAX_SHOWN]]
         if len(worst_first) > _MAX_SHOWN:

@@ -77,7 +77,8 @@ def _first_basis(qp: BoxQP, start: Array) -> list[int]:
     interior = [i for i, value in enumerate(start) if qp.is_interior(i, value)]
     if not interior or qp.bits is not None:
         return interior
-    interior.sort(key=lambda i: -qp.room(i, start[i]))
+    rooms = {i: qp.room(i, start[i]) for i in interior}
+    interior.sort(key=rooms.__getitem__, reverse=True)
     size = _FIRST_CANDIDATES
     while len(basis := _independent(qp, interior[:size])) > size // 2 and size < len(interior):
         size *= 2

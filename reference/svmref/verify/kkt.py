@@ -27,6 +27,8 @@ def ridge_slacks(program: Program, alpha: Bounds) -> Bounds:
 
 def residuals(program: Program, alpha: Array, margins: Bounds) -> Bounds:
     """r_k = m_k − target_k + ρ_k·α_k: how fast the dual falls as α_k rises."""
+    if not program.loss.curvature:
+        return margins - program.targets
     return margins - program.targets + ridge_slacks(program, margins.enclose(alpha))
 
 

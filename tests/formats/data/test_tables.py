@@ -116,6 +116,8 @@ REFUSED = [
     ("x,y,z\n0,0,0\n0,1,1\n1,0,1\n1,1,0\n", "--label"),
     ("0,1,2\n1,3,4\n0,5,7\n", "line 1.*--header or --no-header"),
     ("0.0,1.0,2.0\n1.0,3.5,4.5\n0.0,5.5,7.5\n", "--header or --no-header"),
+    ("400,410,kind\n1,2,a\n2,1,b\n1,3,a\n3,1,b\n", "--header or --no-header"),
+    ("x,y\n0.5,1.5\n0.7,2.5\n0.1,0.2\n", "--type regression"),
     ("0,1\n2.0,1\n3.5,0\n", "--header or --no-header"),
     ("nan,1,2,3\n1,2.0,3.0,4.0\n0,2.5,3.5,4.5\n1,2.7,3.7,4.7\n", "line 1.*NaN"),
     ("a,label\n1,1-\n2,1\n3,1-\n", "line 2.*'1-' is not a number"),

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from svmref.arithmetic.rationals import Array, Number, float_array, objects
+from svmref.arithmetic.rationals import Array, Number, float_array, nearest_float, objects
 from svmref.errors import InputError
 from svmref.formats.conventions import through_float32
 from svmref.formats.data.dataset import Dataset
@@ -15,6 +15,7 @@ from svmref.formats.digits import allowing_for_printing
 from svmref.formats.libsvm.liblinear import LiblinearModel
 from svmref.formats.libsvm.libsvm import LibsvmModel
 from svmref.formats.libsvm.reader import ModelFile
+from svmref.judge.allowance import drift_of_sums
 from svmref.kernels import Kernel
 from svmref.models import answers
 from svmref.models.files.liblinear import liblinear_answer
@@ -54,14 +55,34 @@ class TrainerOptions:
 
 
 def as_trained(model: ModelFile, options: TrainerOptions) -> TrainerOptions:
-    """C and the weights as float32, if a coefficient at its bound shows that they were read so."""
+    """The options as float32, if a coefficient at its bound, or their sum, shows such a reading."""
     weights = {label: through_float32(weight) for label, weight in options.weights.items()}
-    rounded = replace(options, C=through_float32(options.C), weights=weights)
+    C, nu = through_float32(options.C), through_float32(options.nu)
+    rounded = replace(options, C=C, nu=nu, weights=weights)
     asked, read = (
         float_array(objects(each.C * weight for weight in (1, *each.weights.values())))
         for each in (options, rounded)
     )
-    return rounded if stops_at(model, read, asked) else options
+    by_sum = sums_suit(model, C, nu) and not sums_suit(model, options.C, options.nu)
+    return rounded if by_sum or stops_at(model, read, asked) else options
+
+
+def sums_suit(model: ModelFile, C: Number, nu: Number) -> bool:
+    """Whether Σ|c| is ν times the cap times a whole number of rows, in some machine.
+
+    The cap is C in ν-regression and 1 in one-class. In ν-classification it is 1/r, which only a
+    coefficient at the cap shows; without one, ν has no part in the verdict.
+    """
+    if not isinstance(model, LibsvmModel) or model.kind in ("classification", "regression"):
+        return False
+    for machine in libsvm_machines(model):
+        sizes = np.abs(machine.values)
+        caps = {"nu_regression": nearest_float(C), "one_class": 1.0}
+        with np.errstate(all="ignore"):
+            rows = sizes.sum() / caps.get(model.kind, sizes.max(initial=0)) / nearest_float(nu)
+            if abs(rows - np.round(rows)) < float(drift_of_sums("float64")) * rows:
+                return True
+    return False
 
 
 def stops_at(model: ModelFile, caps: Array, usual: Array) -> bool:

@@ -108,7 +108,13 @@ def _heads(row: Row, columns: Sequence[Sequence[str]], options: TableOptions) ->
         return True
     cells = row.cells[: len(columns)]
     numbers = list(filter(is_numeric, cells))
+    doubt = InputError(
+        f"line {row.line} ({', '.join(cells[:4])}) may be a header or a data row; "
+        "pass --header or --no-header"
+    )
     if not _counts_up(numbers) or any(map(is_missing, cells[not cells[0] :])):
+        if any(map(_only_first_is_no_class, columns)):
+            raise doubt
         return False
     stands_out = any(map(_only_first_is_bare, columns))
     sizes = {(len(set(cells)), len(set(cells[1:]))) for cells in columns if len(cells) > 4}
@@ -116,11 +122,13 @@ def _heads(row: Row, columns: Sequence[Sequence[str]], options: TableOptions) ->
     if len(numbers) < len(cells) or adds_a_class or (stands_out and len(numbers) > 2):
         return True
     if stands_out or float(rough_value(numbers[0])) + 3 <= len(numbers):
-        raise InputError(
-            f"line {row.line} ({', '.join(numbers[:4])}) may be a header or a data row; "
-            "pass --header or --no-header"
-        )
+        raise doubt
     return False
+
+
+def _only_first_is_no_class(cells: Sequence[str]) -> bool:
+    """A word that stands alone above classes that all repeat, as in `400,410,species`."""
+    return all(map(is_word, cells)) and min(Counter(cells[1:]).values(), default=0) > 1
 
 
 def _counts_up(cells: Sequence[str]) -> bool:

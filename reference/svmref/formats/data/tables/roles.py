@@ -80,7 +80,8 @@ def choose_label(columns: Sequence[Column], task: Task) -> tuple[Column | None, 
             return rivals[0], "the only one that can hold the classes"
     doubt = "no column is evidently the label" + f"; it could be {_listed(rivals)}" * bool(rivals)
     choices = "NAME, a number from 1, first or last" + ", or none" * (task == "one_class")
-    raise InputError(f"{doubt}. Choose with --label {choices}")
+    hint = "; real-valued targets need --type regression" * (not rivals)
+    raise InputError(f"{doubt}. Choose with --label {choices}{hint}")
 
 
 def _rivals(columns: Sequence[Column], ends: Sequence[Column]) -> list[Column]:
