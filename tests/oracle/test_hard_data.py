@@ -6,7 +6,15 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from svmref import NuClassification, OneClass, Problem, Regression, solve, verify_certificate
+from svmref import (
+    NuClassification,
+    NuRegression,
+    OneClass,
+    Problem,
+    Regression,
+    solve,
+    verify_certificate,
+)
 from svmref.arithmetic.interval import point
 from svmref.kernels import Gaussian, Polynomial
 from tests.solvers.data import blobs
@@ -46,6 +54,16 @@ def test_at_epsilon_0_no_row_is_pulled_both_ways(C):
     optimum = certified(Regression(X, np.sin(X[:, 0]), kernel=Gaussian(1), epsilon=0, C=C))
     above, below = optimum.alpha.reshape(2, -1)
     assert np.minimum(above, below).max() < 1e-12
+
+
+@pytest.mark.parametrize("C", [10, 10.0 + np.arange(300) % 3], ids=["one cost", "weights"])
+def test_a_tube_that_closes_leaves_the_optimum_of_epsilon_0(C):
+    X, _ = blobs(300, 8)
+    data, options = (X, np.sin(X[:, 0])), {"kernel": Gaussian(0.125), "C": C}
+    optimum = certified(NuRegression(*data, **options))
+    assert 0 in optimum.epsilon
+    same = solve(Regression(*data, epsilon=0, **options)).objective
+    assert max(same.lo, optimum.objective.lo) <= min(same.hi, optimum.objective.hi)
 
 
 def test_a_weight_of_exactly_0_is_found_among_many_free_rows():

@@ -108,7 +108,9 @@ def test_more_free_rows_than_a_working_set_or_the_cache_holds(monkeypatch):
     monkeypatch.setattr(working_sets, "NEWCOMERS", 40)
     monkeypatch.setattr(kernel_rows, "CACHE_ENTRIES", 40_000)
     rounds = []
-    monkeypatch.setattr(search, "improve", lambda *a: rounds.append(1) or working_sets.improve(*a))
+    monkeypatch.setattr(
+        search, "improve", lambda *a, **k: rounds.append(1) or working_sets.improve(*a, **k)
+    )
     assert certified_width(Problem(*blobs(400, 20), kernel=Gaussian(0.1), C=10)) <= 1e-9
     assert len(rounds) < 100
 

@@ -14,6 +14,7 @@ from svmref.solvers.large.grams import FactoredGram, Gram, low_rank_factor
 from svmref.solvers.large.kernel_rows import CACHE_ENTRIES
 from svmref.solvers.large.record import Iterate, Record
 from svmref.solvers.large.setup import dual_of, gram_of
+from svmref.solvers.large.tube import closed, reopened, seems_closed
 from svmref.solvers.large.twins import Twins, merge_twins
 from svmref.solvers.large.working_sets import by_interior_point, improve
 
@@ -35,8 +36,7 @@ def find(program: Program, *, rtol: float, tick: Callable[[Array], None]) -> Ite
         return
     with np.errstate(all="ignore"):
         twins = merge_twins(program)
-    position = _Position(twins, np.zeros(len(program)), tick)
-    iterates = _iterates(program, position, rtol)
+    iterates = _iterates(_Position(program, twins, np.zeros(len(program)), tick), rtol)
     while (beta := _next_quietly(iterates)) is not None:
         yield np.minimum(twins.alpha(beta), float_array(program.caps))
 
@@ -52,6 +52,7 @@ def _next_quietly(iterates: Iterator[Array]) -> Array | None:
 class _Position:
     """Where the search stands."""
 
+    program: Program
     twins: Twins
     alpha: Array
     tick: Callable[[Array], None]
@@ -64,7 +65,8 @@ class _Position:
         self.tick(self.alpha)
 
 
-def _iterates(program: Program, position: _Position, rtol: float) -> Iterator[Array]:
+def _iterates(position: _Position, rtol: float) -> Iterator[Array]:
+    program = position.program
     gram = gram_of(program, position.twins.terms, position.pulse)
     dual = dual_of(program, position.twins.terms, position.twins.costs, gram)
     if program.is_hard.any() and not gram.diagonal.any():
@@ -82,7 +84,7 @@ def _by_working_sets(
     now: Iterate, position: _Position, rtol: float, *, may_restart: bool
 ) -> Iterator[Array]:
     """Improve β round by round, until neither its gap nor its value does."""
-    record, last_move = Record(goal=rtol / 2), now.beta
+    record, last_move, may_close = Record(goal=rtol / 2), now.beta, True
     while record.is_gaining(now):
         position.move(now.beta)
         if record.should_offer(now):
@@ -90,11 +92,24 @@ def _by_working_sets(
             now = Iterate.at(now.dual, now.beta)  # sheds the rounding that updates have gathered
             if now.is_settled:
                 return
-        beta, gradient, stiff = improve(now.dual, now.beta, now.gradient, last_move, position.pulse)
+        is_closing = may_close and seems_closed(position.program, position.alpha)
+        beta, gradient, stiff = improve(
+            now.dual, now.beta, now.gradient, last_move, position.pulse, insist=not is_closing
+        )
         now, last_move = Iterate(now.dual, beta, gradient), beta - now.beta
-        if stiff and may_restart and not now.is_hopeless:
+        if stiff and is_closing:
+            if seems_closed(position.program, position.twins.alpha(beta)):
+                now, may_close = _restarted_with_one_bias(now, position, rtol), False
+        elif stiff and may_restart and not now.is_hopeless:
             now, may_restart = _restarted_at_low_rank(now, position), False
     yield from record.last_offer(now)
+
+
+def _restarted_with_one_bias(now: Iterate, position: _Position, rtol: float) -> Iterate:
+    """The optimum of the closed tube, if that is feasible here: then it is optimal here too."""
+    found = next(find(closed(position.program), rtol=rtol, tick=lambda _: position.pulse()), None)
+    alpha = None if found is None else reopened(position.program, found)
+    return now if alpha is None else Iterate.at(now.dual, position.twins.beta(alpha))
 
 
 def _restarted_at_low_rank(now: Iterate, position: _Position) -> Iterate:

@@ -43,6 +43,10 @@ class Twins:
         filled = (size - self.before).clip(0, self.own_costs)
         return np.where(size == self.costs.ravel()[self.side], self.own_costs, filled)
 
+    def beta(self, alpha: Array) -> Array:
+        """The rows' β, from the program's α."""
+        return np.bincount(self.side, alpha, self.costs.size).reshape(-1, 2) @ np.array([1, -1])
+
 
 def merge_twins(program: Program) -> Twins:
     """Merge the terms. Repeats make the free rows' system large and singular."""

@@ -29,13 +29,20 @@ _SMO_TOLERANCES = (1e-2, 1e-3, 1e-5)
 
 
 def improve(
-    dual: Dual[Gram], beta: Array, gradient: Array, last_move: Array, pulse: Callable[[], None]
+    dual: Dual[Gram],
+    beta: Array,
+    gradient: Array,
+    last_move: Array,
+    pulse: Callable[[], None],
+    *,
+    insist: bool,
 ) -> tuple[Array, Array, bool]:
-    """One round: the new β, its gradient, and whether it needed the interior-point method.
+    """One round: the new β, its gradient, and whether it was stiff.
 
-    Far from the optimum a round only cuts the violations; near it, it solves fully.
+    Far from the optimum a round only cuts the violations; near it, it solves fully. It is stiff
+    if SMO stalls; or, if it is to `insist`, if pivoting then stalls too.
     """
-    free = dual.is_free(beta)
+    free = _in_play(dual, beta)
     residuals = dual.residuals(beta, gradient, free)
     violations = dual.violations(beta, residuals)
     worst, unit = violations.max(), dual.unit(beta, gradient)
@@ -56,12 +63,17 @@ def improve(
         solved, done = smo(part, beta[rows], _ROUGH * worst, _smo_budget(len(rows)), pulse)
     else:
         solved, done = _solve(part, beta[rows], unit, pulse)
-    if not done:
+    if insist and not done:
         solved, done = _solve_stiff(part, beta[rows], solved, pulse)
     moved = beta.copy()
     moved[rows] = solved
-    dual.gram.keep(np.flatnonzero(dual.is_free(moved)))
+    dual.gram.keep(np.flatnonzero(_in_play(dual, moved)))
     return moved, gradient + dual.times(moved - beta), not done
+
+
+def _in_play(dual: Dual[Gram], beta: Array) -> Array:
+    """The free rows. One whose box has 0 inside waits there until it violates KKT."""
+    return np.asarray(dual.is_free(beta) & (beta != 0))
 
 
 def _worst(dual: Dual[Gram], violations: Array, residuals: Array, among: Array, size: int) -> Array:
