@@ -9,10 +9,16 @@ from svmref.arithmetic.deadline import require_time
 from svmref.errors import Undecided
 from svmref.judge.answer import Broken
 from svmref.judge.verdict import Status, Verdict
+from svmref.judge.wide_tolerance import WIDE_TOLERANCE
 from svmref.models.answers import unknown_scores
-from svmref.models.model import Machine, Outputs, ScoreBounds, Standard, TrainedModel
+from svmref.models.model import Machine, Outputs, ScoreBounds, Standard, TrainedModel, inconclusive
 from svmref.models.outputs import output_faults
 from svmref.models.verdict import ModelVerdict, combined
+
+_NO_MARGIN = (
+    "tol is the solver's own divided by the margin r, which is so near 0 that there may be no "
+    "classifier: raise nu, or train with a smaller tolerance"
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,9 +58,11 @@ def _judge_machine(
     except Broken as error:
         verdict = _plain(standard.criterion, "fail", error.condition, error.detail)
     else:
-        if as_promised and answer.promise is not None:
-            standard = replace(standard, tol=answer.promise)
+        promise = answer.promise if as_promised else None
+        standard = standard if promise is None else replace(standard, tol=promise)
         verdict = standard.check(problem, answer.candidate)
+        if promise is not None and problem.is_divided and verdict.kind == WIDE_TOLERANCE:
+            verdict = inconclusive(verdict, "no margin", _NO_MARGIN)
         scores = answer.scores() if needs_scores and verdict.condition != "finite" else None
         reviews = [*answer.reviews, *reviews]
     for review in reviews:

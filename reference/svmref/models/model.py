@@ -93,6 +93,7 @@ class TrainedModel:
 
 
 def inconclusive(verdict: Verdict, condition: str, why: str) -> Verdict:
-    """A fail that need not be the solver's, with the reason."""
-    changes: dict[str, Any] = {"condition": condition, "detail": f"{verdict.detail}, but {why}"}
+    """A fail that need not be the solver's, or a pass that shows too little, with the reason."""
+    joint = "; and" if ", but " in verdict.detail else ", but"
+    changes: dict[str, Any] = {"condition": condition, "detail": f"{verdict.detail}{joint} {why}"}
     return replace(verdict, **changes, status="inconclusive", cause=None, allowance=None, kind="")

@@ -126,3 +126,14 @@ def test_an_allowance_excuses_what_it_covers():
     loose = SVR(tol=0.1).fit(X, y)
     assert check_estimator(loose, X, y, tol=1e-3).status == "fail"
     assert check_estimator(loose, X, y, tol=1e-3, allowance=1).status == "inconclusive"
+
+
+def test_a_margin_of_zero_does_not_widen_tol_into_a_pass():
+    rng = np.random.default_rng(0)
+    points, labels = rng.normal(size=(60, 2)), np.resize([1, -1], 60)
+    verdicts = [
+        check_estimator(NuSVC(kernel="linear", nu=nu).fit(points, labels), points, labels)
+        for nu in (0.2, 0.3, 0.4, 0.5)
+    ]
+    assert not any(verdicts)
+    assert "no margin" in {verdict.condition for verdict in verdicts}
