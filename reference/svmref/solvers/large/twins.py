@@ -45,7 +45,8 @@ class Twins:
 
     def beta(self, alpha: Array) -> Array:
         """The rows' β, from the program's α."""
-        return np.bincount(self.side, alpha, self.costs.size).reshape(-1, 2) @ np.array([1, -1])
+        sides = np.bincount(self.side, alpha, self.costs.size)
+        return np.asarray(sides[::2] - sides[1::2])
 
 
 def merge_twins(program: Program) -> Twins:
