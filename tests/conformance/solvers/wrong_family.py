@@ -170,6 +170,39 @@ class SilentCapOnSteps(Wrong):
         self.rebuild_gradient()
 
 
+class SilentHighCapOnSteps(SilentCapOnSteps):
+    family = "slow"
+    max_steps = 10_000
+
+
+class StopsOnSmallStep(Wrong):
+    family = "slow"
+
+    def update(self, i, j):
+        return super().update(i, j) and self.step > 1e-4 * self.cap[i]
+
+
+class DropsRelativelySmallCoefficients(Wrong):
+    family = "small-alpha"
+
+    def answer(self, problem, coefficients, b):
+        return super().answer(problem, coefficients * (abs(coefficients) > 1e-8 * self.cap[0]), b)
+
+
+class RoundsNearlyWholeSum(Wrong):
+    family, parts = "nu/just", ("one_class", "nu_regression")
+
+    def total(self, problem, group):
+        return round(super().total(problem, group), 5)
+
+
+class ClampsSmallNu(Wrong):
+    family, parts = "small-alpha", ("one_class", "nu_regression")
+
+    def total(self, problem, group):
+        return super().total(problem, group) * max(1e-6 / problem.nu, 1)
+
+
 class KeepsLastGram(Wrong):
     family = "state"
     last = np.zeros((0, 0))

@@ -6,7 +6,7 @@ import pickle
 import sys
 import warnings
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any
 
@@ -36,8 +36,7 @@ from svmref.conformance.tasks import (
 )
 from svmref.errors import InputError, NotConverged, Unsupported
 from svmref.kernels import Kernel
-from svmref.models.answers import coefficient_scale
-from svmref.models.estimators.attributes import attribute, candidate_from_estimator
+from svmref.models.estimators.attributes import candidate_from_estimator
 from svmref.models.estimators.calls import asked
 from svmref.problems.candidate import Candidate
 from svmref.problems.formulation import Formulation
@@ -189,12 +188,7 @@ class _Driver:
         return f"{self.name}({options}).fit({X}{y}{weights}){then}"
 
     def _candidate(self, problem: Formulation) -> Candidate:
-        """NuSVC's tol holds before its model is divided by r, so a small r needs a second fit."""
         fitted = self._converged(problem)
-        if self.family == "NuSVC" and hasattr(fitted, "dual_coef_"):
-            scale = coefficient_scale(problem, attribute(fitted, "dual_coef_"))
-            if scale > 1:
-                fitted = replace(self, tol=self.tol / (2 * scale))._converged(problem)
         try:
             candidate = candidate_from_estimator(fitted, problem)
         except InputError as error:

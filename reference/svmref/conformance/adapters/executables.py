@@ -40,6 +40,7 @@ _LIBLINEAR_SOLVERS = {
 }
 # After this warning LIBLINEAR 2.42 and later may switch to another solver, which can converge.
 _STALL = re.compile(r"reaching max number of (Newton )?iterations(?!\s*Switching)")
+_NO_ONE_CLASS = re.compile("unknown option: -n|unknown solver type")
 
 
 def libsvm_adapter(
@@ -122,7 +123,7 @@ class _Trainer:
         try:
             output, log = run_program([*self.words, *flags, str(data), str(model)])
         except Crashed as error:
-            if isinstance(task, OneClass) and "unknown solver type" in error.details:
+            if isinstance(task, OneClass) and _NO_ONE_CLASS.search(error.details):
                 raise Unsupported("LIBLINEAR has one-class only since 2.40") from None
             raise
         if stall := _STALL.search(output.decode(errors="replace") + log):

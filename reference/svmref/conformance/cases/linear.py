@@ -125,7 +125,7 @@ def _harsh() -> Iterator[Scene]:
     yield scene("long-row", hunts, table([(1, 0), (-1, 0), (0, 2**12)], "+-+"))
     hunts = "a tolerance that grows with C; a silent cap on passes; faulty shrinking"
     yield scene("c-10", hunts, Sample(X, y), C=10)
-    yield scene("wide-c-1000", hunts, noise("linear/wide", 5, 12), C=1000)
+    yield scene("wide-c-100", hunts, noise("linear/wide", 5, 12), C=100)
     yield scene("alternating", hunts, table([0, 1, 2, 3], "-+-+"), C=5)
     yield scene("late-feature", hunts, late_feature("linear/late", 40), C=3)
     yield scene("off-centre", hunts, Sample(X + 4, y), C=0.3)

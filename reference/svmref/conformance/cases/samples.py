@@ -109,6 +109,11 @@ def word_counts(name: str, n: int, d: int) -> Sample:
     return Sample(X.astype(float), y)
 
 
+def ridge(half_width: int) -> Any:
+    """A low peak between two far feet. SMO moves α from the peak to them in very small steps."""
+    return np.array([(0, 2), (-half_width, 1), (half_width, 1)], dtype=float)
+
+
 def targets_for(y: Integers) -> Any:
     """Noisy targets around 1.95 where the label is +1, and around −0.55 where it is −1."""
     return (1250 * y + 700 + bell("targets", 400, len(y))) / UNIT

@@ -18,6 +18,7 @@ from svmref.judge.check import check
 from svmref.judge.verdict import Verdict
 from svmref.problems.candidate import Candidate
 from svmref.problems.formulation import Formulation
+from svmref.problems.problem import Problem
 
 _CONDITIONS = {
     "balance": "Σαy is not 0",
@@ -34,6 +35,14 @@ _CONDITIONS = {
     "score": "the scores are not the optimum's",
     "separability": "answers a problem that has no answer",
     "support": "a support vector is no training row",
+}
+_OF_SIBLINGS = {
+    "balance": "the coefficients do not have the sum that the problem fixes",
+    "box": "α is outside its bounds",
+    "box: above cap": "α is above its cap",
+    "margin: at cap": "a row whose α is at its cap has no loss",
+    "margin: at zero": "a row with α = 0 has a loss",
+    "margin: free": "a row with a free α lies off its edge",
 }
 
 
@@ -110,7 +119,8 @@ def _judge_claim(problem: Formulation) -> Judgement:
 def _outcome(verdict: Verdict, problem: Formulation) -> Judgement:
     if verdict:
         return Judgement("pass", verdict.message, verdict=verdict)
-    cause = verdict.cause or _CONDITIONS.get(condition_of(verdict), condition_of(verdict))
+    phrases = _CONDITIONS if isinstance(problem, Problem) else _CONDITIONS | _OF_SIBLINGS
+    cause = verdict.cause or phrases.get(condition_of(verdict), condition_of(verdict))
     if verdict.status == "inconclusive":
         cause = "too close to tell"
     excess = verdict.measured / verdict.allowed if verdict.measured and verdict.allowed else 0.0

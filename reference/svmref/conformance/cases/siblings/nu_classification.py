@@ -6,7 +6,16 @@ import numpy as np
 
 from svmref.conformance.case import Case
 from svmref.conformance.cases.building import STANDARD_KERNELS, Cases, fit_case
-from svmref.conformance.cases.samples import Sample, blobs, clouds, noise, rings, separated, table
+from svmref.conformance.cases.samples import (
+    Sample,
+    blobs,
+    clouds,
+    noise,
+    ridge,
+    rings,
+    separated,
+    table,
+)
 from svmref.kernels import Gaussian, Polynomial
 from svmref.problems.nu_classification import NuClassification
 
@@ -29,6 +38,18 @@ def shares() -> Cases:
     hunts = "νn/2 below 1, which a start from whole rows makes 0"
     for nu in (0.1, 0.01):
         yield _case(f"nu/{nu}-of-12", hunts, separated("nu", 12, margin=1500), nu=nu)
+    hunts = "a small α dropped, or taken for 0"
+    X, y = separated("nu", 12, margin=1000)
+    for bits in (10, 20):
+        yield _case(f"small-alpha/nu-2e-{2 * bits}", hunts, Sample(X * 2**bits, y), nu=4.0**-bits)
+    long_row = table([(1, 1), (-1, 1), (-2, 1), (3, 0), (0, -(2**17))], "+--++")
+    yield _case("small-alpha/long-row", hunts, long_row, nu=0.25)
+    hunts = "a coefficient dropped because it is small after the division by a large r"
+    wide = table(np.array([-1, 0, 2, 3, 7]) * 2**14, "--+++")
+    yield _case("small-alpha/large-margin", hunts, wide, nu=0.625)
+    hunts = "the only free α taken for 0 or for its cap, as it is very near; νn/2 rounded"
+    for name, nu in (("above", 0.5 + 2**-12), ("below", 0.5 - 2**-12)):
+        yield _case(f"nu/just-{name}-whole", hunts, table([-40, 0, 2, 9], "--++"), nu=nu)
     hunts = "ν shared out by the size of each class, or the classes silently balanced"
     for name, positives in (("positives", 6), ("negatives", 34)):
         rare = blobs("labels", 40, positives=positives)
@@ -76,7 +97,11 @@ def margin() -> Cases:
 
 def slow() -> Cases:
     """Thousands of steps of SMO."""
-    hunts = "a silent cap on iterations; shrinking that never looks at a row again"
+    hunts = "a silent cap on iterations, or a stop when progress looks small"
+    for half_width in (32, 192):
+        sample = table([*ridge(half_width), (0, 0)], "+++-")
+        yield _case(f"slow/ridge-{half_width}", hunts, sample, nu=0.25)
+    hunts = "shrinking that never looks at a row again, or does not rebuild its gradient"
     for n, gamma, nu in ((120, 8.0, 0.65), (400, 20.0, 0.7)):
         sample = noise(f"shrinking/{n}", n, 2)
         yield _case(f"shrinking/gaussian-{n}", hunts, sample, kernel=Gaussian(gamma), nu=nu)

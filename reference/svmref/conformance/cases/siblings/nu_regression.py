@@ -24,6 +24,14 @@ def shares() -> Cases:
     hunts = "a sum below one row's C, which a start from whole rows makes 0"
     for nu in (0.05, 0.001):
         yield _case(f"nu/{nu}-of-12", hunts, curve("nu", 12), nu=nu, C=0.25 / nu)
+    hunts = "a small ν clamped; a cap on C; an α taken for 0 as it is small beside C"
+    for bits in (20, 40):
+        C = 2.0 ** (bits - 2)
+        yield _case(f"small-alpha/nu-2e-{bits}", hunts, curve("nu", 12), nu=2.0**-bits, C=C)
+    hunts = "the only free α taken for 0 or for C, as it is very near; νn/2 rounded"
+    for name, nu in (("above", 0.5 + 2**-22), ("below", 0.5 - 2**-22)):
+        spread = on_a_line([0, 128, 256, 384], np.array([0, 1, 9, 30]) * 2**15)
+        yield _case(f"nu/just-{name}-whole", hunts, spread, nu=nu)
     hunts = "ν = 1 refused, or a start that runs past the last row"
     for n, (name, kernel) in zip((12, 13, 14), STANDARD_KERNELS, strict=True):
         yield _case(f"nu/one-{name}", hunts, curve("nu/one", n), kernel=kernel, nu=1)
@@ -62,7 +70,7 @@ def targets() -> Cases:
 
 def slow() -> Cases:
     """Thousands of steps of SMO."""
-    for name, hunts, sample, options in slow_curves():
+    for name, hunts, sample, options in slow_curves(13000):
         yield _case(name, hunts, sample, nu=0.7, **options)
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from svmref.conformance.case import Case
 from svmref.conformance.cases.building import STANDARD_KERNELS, Cases, fit_case
-from svmref.conformance.cases.samples import clouds, noise
+from svmref.conformance.cases.samples import clouds, noise, ridge
 from svmref.kernels import Gaussian
 from svmref.problems.one_class import OneClass
 
@@ -28,6 +28,14 @@ def shares() -> Cases:
     hunts = "νn below 1, which a start from whole rows makes 0"
     for nu in (0.05, 0.001):
         yield _case(f"nu/{nu}-of-12", hunts, 4 * clouds("nu", 12).X + 9, nu=nu)
+    hunts = "a small ν clamped; a small α dropped, or taken for 0"
+    for bits in (10, 20):
+        far = clouds("nu", 12).X * 2**bits
+        yield _case(f"small-alpha/nu-2e-{2 * bits}", hunts, far, nu=4.0**-bits)
+    yield _case("small-alpha/long-row", hunts, [[1, 1], [3, 1], [4, 0], [1, -(2**17)]], nu=0.375)
+    hunts = "the only free α taken for 0 or for its cap, as it is very near; νn rounded"
+    for name, nu in (("above", 0.5 + 2**-22), ("below", 0.5 - 2**-22)):
+        yield _case(f"nu/just-{name}-whole", hunts, [[128], [640], [768], [2560]], nu=nu)
     hunts = "ν = 1 refused; an infinite offset, as no row limits it from one side"
     for name, kernel in STANDARD_KERNELS:
         yield _case(f"nu/one-{name}", hunts, clouds("nu/one", 7).X, kernel=kernel, nu=1)
@@ -59,7 +67,10 @@ def bias() -> Cases:
 
 def slow() -> Cases:
     """Thousands of steps of SMO."""
-    hunts = "a silent cap on iterations; shrinking that never looks at a row again"
+    hunts = "a silent cap on iterations, or a stop when progress looks small"
+    for half_width in (32, 192):
+        yield _case(f"slow/ridge-{half_width}", hunts, ridge(half_width), nu=0.25)
+    hunts = "shrinking that never looks at a row again, or does not rebuild its gradient"
     for n, gamma, nu in ((400, 10.0, 0.5), (700, 20.0, 0.3)):
         X = noise(f"shrinking/{n}", n, 2).X
         yield _case(f"shrinking/gaussian-{n}", hunts, X, kernel=Gaussian(gamma), nu=nu)

@@ -1,6 +1,7 @@
 """One labelled sample, posed as each formulation.
 
-No ν or ε is a library's default, so that a solver which ignores it is wrong everywhere.
+No ν or ε is a library's default, so that a solver which ignores it is wrong everywhere. Each ν is
+a float32, which is how some builds of svm-train read it.
 """
 
 from collections.abc import Callable
@@ -30,19 +31,19 @@ def as_regression(sample: Sample, *, C: float = 1, weights: Any = 1, **options: 
 
 def as_one_class(sample: Sample, *, C: float = 1, **options: Any) -> OneClass:
     """The labels are dropped."""
-    return OneClass(sample.X, nu=0.3, **options)
+    return OneClass(sample.X, nu=19 / 64, **options)
 
 
 def as_nu_classification(sample: Sample, *, C: float = 1, **options: Any) -> NuClassification:
     """ν is large enough to leave a margin between classes that overlap."""
-    return NuClassification(*sample, nu=0.55, **options)
+    return NuClassification(*sample, nu=35 / 64, **options)
 
 
 def as_nu_regression(
     sample: Sample, *, C: float = 1, weights: Any = 1, **options: Any
 ) -> NuRegression:
     """The targets follow the labels."""
-    return NuRegression(sample.X, targets_for(sample.y), C=C * weights, nu=0.35, **options)
+    return NuRegression(sample.X, targets_for(sample.y), C=C * weights, nu=11 / 32, **options)
 
 
 SIBLINGS: tuple[Poser, ...] = (as_regression, as_one_class, as_nu_classification, as_nu_regression)

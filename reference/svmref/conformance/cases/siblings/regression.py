@@ -48,6 +48,12 @@ def tube() -> Cases:
             yield _case(f"box/{name}-c-{C}", hunts, curve(f"box/{name}", 20), kernel=kernel, C=C)
     for name, outlier in (("above", 40), ("below", -40)):
         yield _case(f"box/outlier-{name}", hunts, on_a_line(range(5), [0, 1, 2, outlier, 4]), C=2)
+    hunts = "a cap on C; an α taken for 0 as it is small beside C or beside the other α"
+    for exponent in (6, 12):
+        options = {"kernel": Gaussian(2.0), "C": 10.0**exponent}
+        yield _case(f"small-alpha/c-1e{exponent}", hunts, curve("tube", 10), **options)
+    long_row = Curve([[1, 0], [-1, 0], [0, 2**17]], [2, -1, 3])
+    yield _case("small-alpha/long-row", hunts, long_row, C=4)
 
 
 def bias() -> Cases:
@@ -120,14 +126,14 @@ def other_forms() -> Cases:
 
 def slow() -> Cases:
     """Thousands of steps of SMO."""
-    for name, hunts, sample, options in slow_curves():
+    for name, hunts, sample, options in slow_curves(36000):
         yield _case(name, hunts, sample, epsilon=0.25, **options)
 
 
-def slow_curves() -> Iterator[tuple[str, str, Curve, dict[str, Any]]]:
+def slow_curves(largest_C: int) -> Iterator[tuple[str, str, Curve, dict[str, Any]]]:
     """Name, fault, data and options. ν-regression has the same cases."""
     hunts = "a silent cap on iterations, or a stop when progress looks small"
-    for C in (300, 6000):
+    for C in (300, largest_C):
         yield f"slow/flat-direction-c-{C}", hunts, on_a_line([0, 1, 2], [1, -1, 1]), {"C": C}
     hunts = "shrinking that never looks at a row again, or does not rebuild its gradient"
     for n, C in ((40, 5), (150, 4)):
