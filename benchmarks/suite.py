@@ -17,16 +17,24 @@ from svmref.conformance import MulticlassTask, PerceptronTask
 from svmref.conformance.judges.perceptrons import replay
 from svmref.conformance.judges.voting import electable_labels
 from svmref.kernels import Kernel
+from svmref.problems.formulation import Formulation
 
 MAX_FIXED_SECONDS = 30
 MIN_SEARCHED_PER_SECOND = 50
 SEARCHED = 1000
+SIBLINGS = ("regression", "one_class", "nu_classification", "nu_regression")
 
 
 def fit(problem: Problem) -> Candidate:
     """An answer to every case, in both forms, so that no judge is spared."""
     optimum = solve(problem)
     return Candidate(alpha=optimum.alpha, b=optimum.b, decision=optimum.decision_function)
+
+
+def sibling(problem: Formulation) -> Candidate:
+    """The same for the other four formulations. It raises where there is no classifier."""
+    optimum = solve(problem)
+    return Candidate(dual_coef=optimum.dual_coef, b=optimum.b, decision=optimum.decision_function)
 
 
 def multiclass(task: MulticlassTask) -> list[int]:
@@ -44,6 +52,7 @@ def kernel(k: Kernel, X: Any, Z: Any) -> Any:
 
 def measure_fixed(criterion: Any) -> bool:
     others: dict[str, Any] = {"multiclass": multiclass, "kernel": kernel, "perceptron": perceptron}
+    others |= dict.fromkeys(SIBLINGS, sibling)
     report = run_suite(fit, criterion=criterion, **others)
     seconds = time.process_time()
     print(f"fixed cases: {len(report.results)} in {seconds:.1f} s of the oracle's time")

@@ -17,9 +17,9 @@ HEADING = "# The cases that LIBSVM fails at tol 1e-3. tools/libsvm_failures.py w
 def main() -> None:
     """Conditions are listed without their kinds, which rounding decides in such failures."""
     failures = {
-        result.case_id: Expectation(result.cause, "fail", result.condition.partition(":")[0])
+        result.case_id: Expectation(result.cause, result.status, result.condition.partition(":")[0])
         for result in run_suite(libsvm_adapter()).results
-        if result.status == "fail"
+        if result.status in ("fail", "error")
     }
     write_atomically(LIST, HEADING + expected_text(Expected(failures)))
     print(f"{LIST} lists {len(failures)} failures")

@@ -4,7 +4,7 @@ With λ = 1/(nC), the objective over nC is λ/2·‖w‖² + the mean loss. Step
 moves against its subgradient at the rate 1/(λt).
 
 It has no multipliers and no test for stopping, so its promise is a gap: run this file to hold it
-to 2% of the optimal objective, on the cases that suit such a method.
+to 1% of the optimal objective, on the cases that suit such a method.
 """
 
 import numpy as np
@@ -36,6 +36,6 @@ def step(w: np.ndarray, row: np.ndarray, t: int, nC: float) -> np.ndarray:
 
 
 if __name__ == "__main__":
-    report = run_suite(fit, criterion="gap", tol=0.02, select="tag:gentle")
+    report = run_suite(fit, criterion="gap", tol=0.01, select="tag:gentle")
     print(report)
     raise SystemExit(0 if report.ok else 1)

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from svmref import InputError, Problem, run_suite
+from svmref import InputError, OneClass, Problem, run_suite
 from svmref.conformance import KernelTask, MulticlassTask, PerceptronTask
 from svmref.conformance.adapters import (
     estimator_adapter,
@@ -16,6 +16,7 @@ from svmref.conformance.adapters import (
     sklearn_adapter,
 )
 from svmref.kernels import Gaussian, Linear, Polynomial, Precomputed
+from tests.conformance.running import SIBLINGS
 from tests.conformance.support import PAIR, statuses, tool
 
 svm = pytest.importorskip("sklearn.svm")
@@ -136,6 +137,27 @@ def test_liblinear():
     assert_all_pass(adapter, LINEAR)
     stalls = Problem([[100], [102]], [-1, 1], C=1e4, bias="penalized")
     assert statuses(run(adapter, [PAIR, stalls])) == ["skipped", "not_converged"]
+
+
+@pytest.mark.parametrize("library", ["sklearn", "libsvm"])
+def test_the_four_other_formulations(library):
+    adapter = sklearn_adapter() if library == "sklearn" else libsvm_adapter(tool("svm-train"))
+    select = [f"{part}/{family}" for part in SIBLINGS for family in ("basic", "repeats")]
+    assert set(statuses(run_suite(adapter, select=select, timeout=None))) == {"pass"}
+
+
+def test_an_infinite_offset_in_a_model_file_is_called_that():
+    [result] = run(libsvm_adapter(tool("svm-train")), [OneClass(X, nu=1)]).results
+    assert result.cause == "returned NaN or infinity"
+
+
+def test_liblinear_on_regression_and_one_class():
+    adapter = liblinear_adapter(tool("liblinear-train"))
+    select = "regression/linear-*[sd]/triangle"
+    report = run_suite(adapter, select=select, timeout=None)
+    assert statuses(report) == ["pass", "pass", "skipped", "pass", "pass"]
+    [result] = run(adapter, [OneClass(X + 1)]).results
+    assert result.status == "pass" or "only since 2.40" in result.message
 
 
 @pytest.mark.parametrize("script", ["true", 'for last; do :; done; echo junk > "$last"'])

@@ -2,8 +2,10 @@
 
 import dataclasses
 import hashlib
+import inspect
+import json
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from fractions import Fraction as F
 from functools import partial
 from pathlib import Path
@@ -18,7 +20,10 @@ from svmref.conformance.cases.pseudorandom import splitmix64
 from svmref.conformance.judges.optima import certified
 from svmref.conformance.judges.perceptrons import replay
 from svmref.conformance.judges.voting import electable_labels, pair_problems
-from tests.conformance.running import CASES
+from svmref.kernels import Linear
+from svmref.problems.formulation import Formulation
+from tests.conformance.running import CASES, SIBLINGS
+from tests.conformance.support import FIXTURES
 
 # If this changes, users who pinned version 1 meet new inputs. Add cases with since=2 instead.
 VERSION_1_DIGEST = "b39c74d5fce4f7aa12878099e9dca679596102b65b22c7b196451efe5ed42cf8"
@@ -28,6 +33,9 @@ def described(value):
     """Every number in a case's inputs, as text that does not depend on numpy's printing."""
     if isinstance(value, Problem):
         return described([value.X, value.y, value.kernel, value.costs, value.bias, value.loss])
+    if isinstance(value, Formulation):
+        names = inspect.signature(type(value)).parameters
+        return type(value).__name__ + described([getattr(value, name) for name in names])
     if isinstance(value, partial):
         return described(value.args)
     if dataclasses.is_dataclass(value):
@@ -46,6 +54,44 @@ def described(value):
 def test_version_1_is_the_same_bit_for_bit():
     text = described([(case.id, case.tags, case.judge) for case in fixed_cases(1)])
     assert hashlib.sha256(text.encode()).hexdigest() == VERSION_1_DIGEST
+
+
+def version_2_digests():
+    """For each family, how many cases version 2 added, and a digest of their ids and inputs."""
+    families = defaultdict(list)
+    for case in fixed_cases(2):
+        if case.since == 2:
+            task = case.task() if "large" in case.tags else None  # its judge only builds it
+            text = described([case.id, case.tags, case.judge, task])
+            families[case.id.rpartition("/")[0]].append(text)
+    return {
+        family: f"{len(texts)} {hashlib.sha256(''.join(texts).encode()).hexdigest()[:16]}"
+        for family, texts in families.items()
+    }
+
+
+def test_version_2_is_the_same_bit_for_bit():
+    assert version_2_digests() == json.loads((FIXTURES / "suite-v2.json").read_text())
+
+
+def is_libsvms(problem):
+    form = vars(problem)
+    return form.get("bias", "free") == "free" and "squared" not in form.get("loss", "")
+
+
+@pytest.mark.parametrize("part", SIBLINGS)
+def test_two_thirds_of_the_cases_in_the_form_of_libsvm_are_plain(part):
+    cases = [case for case in CASES.values() if case.part == part and is_libsvms(case.task())]
+    assert sum("plain" in case.tags for case in cases) >= max(60, 2 / 3 * len(cases))
+
+
+def test_each_linear_formulation_has_fifty_dense_cases_with_one_c():
+    problems = [
+        case.task() for id, case in CASES.items() if re.match("(svm|regression)/linear", id)
+    ]
+    assert all(p.kernel == Linear() and type(p.X) is np.ndarray for p in problems)
+    assert all(np.ndim(p.C) == 0 for p in problems)
+    assert list(Counter((p.bias, p.loss) for p in problems).values()) == [50] * 12
 
 
 def test_the_manual_counts_the_cases_of_each_part():
@@ -108,6 +154,31 @@ def test_cases_hold_what_their_names_say():
     for offset in ("0", "1e4", "1e8"):
         far = optimum(f"precision/gaussian-offset-{offset}")
         assert far.decision_function(far.problem.X) == pytest.approx([-1, 1, -1, 1])
+
+
+@pytest.mark.parametrize(
+    ("case_id", "w", "least_b", "most_b"),
+    [
+        ("regression/basic/rising", 1, 0.5, 0.5),
+        ("regression/basic/at-the-bound", 2, 0.5, 2.5),
+        ("regression/bias/all-inside-the-tube", 0, 3.875, 4.125),
+        ("one_class/basic/two-rows", 0.5, -0.5, -0.5),
+        ("one_class/bias/no-free-vector", 6, -36, -30),
+        ("one_class/bias/origin-inside", 0, 0, 0),
+        ("nu_classification/basic/negative-first", 2 / 3, -5 / 3, -5 / 3),
+        ("nu_regression/basic/rising", 0.5, 0.75, 0.75),
+    ],
+)
+def test_answers_of_the_other_formulations_worked_out_on_paper(case_id, w, least_b, most_b):
+    optimum = solve(CASES[case_id].task(), exact=True)
+    found = (optimum.w[0], optimum.bias.lo, optimum.bias.hi)
+    assert found == pytest.approx((w, least_b, most_b), abs=1e-15)
+
+
+def test_only_the_cases_named_for_it_have_no_margin():
+    ids = [id for id in CASES if id.startswith("nu_classification/") and CASES[id].task().n <= 20]
+    without = {id for id in ids if not certified(CASES[id].task()).has_model}
+    assert without == {id for id in CASES if "/no-margin/" in id}
 
 
 def test_multiclass_answers_worked_out_on_paper():

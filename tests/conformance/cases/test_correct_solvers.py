@@ -15,6 +15,7 @@ from svmref.conformance.search.hunt import search
 from svmref.conformance.tasks import PerceptronAnswer, Predictor
 from tests.conformance.running import CASES, SIBLINGS, outcomes, subject_of
 from tests.conformance.solvers import designs
+from tests.conformance.solvers.family_design import Float32Family
 
 FLOAT32 = Settings(precision="float32")
 
@@ -78,7 +79,23 @@ def test_the_examples_pass_every_ordinary_case_between_them_in_few_steps():
     ],
 )
 def test_the_designs_behind_the_wrong_variants_pass(prefix, settings, role, design, at_least):
-    assert len(passes(prefix, settings, **{role: getattr(design(), role)})) >= at_least
+    """No variant is caught in the linear families, which the examples pass."""
+    ids = tuple(id for id in CASES if id.startswith(prefix) and not id.startswith("svm/linear"))
+    assert len(passes(ids, settings, **{role: getattr(design(), role)})) >= at_least
+
+
+@pytest.mark.parametrize("part", SIBLINGS)
+def test_a_float32_solver_of_another_formulation_passes(part):
+    families = tuple(f"{part}/{family}/" for family in ("basic", "bias", "nu", "tube", "relation"))
+    assert len(passes(families, FLOAT32, **{part: getattr(Float32Family(), part)})) >= 35
+
+
+@pytest.mark.parametrize("part", SIBLINGS)
+def test_a_search_finds_nothing_wrong_in_another_formulation(part):
+    subject = subject_of(**{part: getattr(smo_family, part)})
+    finding = search(subject, Settings(), part=part, examples=40)
+    assert finding.counts.keys() <= {"pass", "skipped"}
+    assert finding.counts["pass"] >= 30
 
 
 def test_the_reference_kernels_and_perceptron_pass_everything():

@@ -1,9 +1,11 @@
 """Every planted fault is a `fail` in the family of cases that hunts it."""
 
+from functools import cache
+
 import numpy as np
 import pytest
 
-from tests.conformance.running import outcomes
+from tests.conformance.running import outcome_of, outcomes
 from tests.conformance.solvers import wrong_family, wrong_kernels, wrong_perceptrons, wrong_solvers
 
 MODULES = {"svm": wrong_solvers, "kernel": wrong_kernels, "perceptron": wrong_perceptrons}
@@ -34,4 +36,11 @@ def test_the_fault_is_caught(part, variant):
 def test_the_fault_is_caught_in_another_formulation(part, variant):
     with np.errstate(divide="ignore", invalid="ignore"):  # some of the faults are just that
         results = outcomes(f"{part}/{variant.family}", **{part: getattr(variant(), part)})
-        assert any(outcome.status == variant.status for _, outcome in results)
+        caught = next((id for id, outcome in results if outcome.status == variant.status), None)
+    assert caught is not None
+    assert status_without_the_fault(part, caught) == "pass"
+
+
+@cache
+def status_without_the_fault(part, case_id):
+    return outcome_of(case_id, **{part: getattr(wrong_family.Family(), part)}).status

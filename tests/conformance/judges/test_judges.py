@@ -1,5 +1,6 @@
 """The judges' own rules: skips, claims, relations, ties and rounding."""
 
+import hashlib
 import math
 from dataclasses import replace
 
@@ -9,16 +10,17 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from examples.solvers import smo
-from svmref import Candidate, NotConverged, NotSeparable, Problem, check, solve
+from svmref import Candidate, NotConverged, NotSeparable, Problem, Unsupported, check, solve
 from svmref.conformance import strategies
 from svmref.conformance.case import Settings, attempt
-from svmref.conformance.cases import case_for
+from svmref.conformance.cases import case_for, fixed_cases
 from svmref.conformance.judges.perceptrons import mistake_limit, replay
 from svmref.conformance.judges.scores import distance_to_optimum
 from svmref.conformance.judges.voting import electable_labels, known_votes
+from svmref.conformance.roles import ROLE_NAMES
 from svmref.conformance.tasks import KernelTask, MulticlassTask, PerceptronAnswer, PerceptronTask
 from svmref.kernels import Gaussian, Linear
-from tests.conformance.running import outcome_of, outcomes, subject_of
+from tests.conformance.running import SIBLINGS, outcome_of, outcomes, subject_of
 from tests.conformance.solvers.designs import Float32Smo, Kernels, Perceptron, Smo
 from tests.conformance.solvers.wrong_solvers import ExpandsDistances
 
@@ -70,6 +72,21 @@ def test_a_case_beyond_the_declared_precision_is_skipped_without_asking(case_id,
     assert outcome_of(case_id, **broken).status == "error"
 
 
+def skipped_in_float32(version):
+    """Those of version 1's cases that this version does not ask."""
+    promise = Settings(precision="float32", suite_version=version)
+    subject = subject_of(**dict.fromkeys(ROLE_NAMES, raising(Unsupported())))
+    causes = {case.id: attempt(case, subject, promise).cause for case in fixed_cases(1)}
+    return [id for id, cause in causes.items() if cause == "beyond the declared precision"]
+
+
+def test_version_1_keeps_its_skips_in_float32_and_version_2_has_far_fewer():
+    old, new = skipped_in_float32(1), skipped_in_float32(2)
+    digest = hashlib.sha256(" ".join(old).encode()).hexdigest()
+    assert (len(old), digest[:16]) == (91, "c0a9211a41143876")
+    assert len(new) <= 0.4 * len(old)
+
+
 def test_cancelling_distances_are_caught_in_float32_too():
     class Expanded(ExpandsDistances, Float32Smo):
         pass
@@ -102,6 +119,19 @@ def as_scores(problem):
 @pytest.mark.parametrize("name", ["flipped", "weight-2", "sparse", "translated"])
 def test_relations_hold_for_every_form_of_answer(fit, name):
     assert outcome_of(f"svm/relation/{name}-linear", fit=fit).status == "pass"
+
+
+@pytest.mark.parametrize("part", SIBLINGS)
+@pytest.mark.parametrize("fields", [("support_vectors", "dual_coef", "b"), ("decision",)])
+def test_relations_of_another_formulation_hold_for_other_forms_of_answer(part, fields):
+    def fit(problem):
+        best = solve(problem)
+        forms = {"support_vectors": problem.X, "dual_coef": best.dual_coef, "b": best.b}
+        forms["decision"] = best.decision_function
+        return Candidate(**{name: forms[name] for name in fields})
+
+    for name in ("weight-2", "translated"):
+        assert outcome_of(f"{part}/relation/{name}", **{part: fit}).status == "pass"
 
 
 def test_relations_widen_with_a_loose_solver_and_raise_no_alarm():

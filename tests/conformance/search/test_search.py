@@ -14,7 +14,7 @@ from svmref.conformance.search.hunt import search
 from svmref.conformance.strategies.pruning import pruned
 from svmref.kernels import Gaussian
 from tests.conformance.running import subject_of
-from tests.conformance.solvers import wrong_kernels, wrong_perceptrons, wrong_solvers
+from tests.conformance.solvers import wrong_family, wrong_kernels, wrong_perceptrons, wrong_solvers
 
 
 @pytest.mark.parametrize(
@@ -23,6 +23,10 @@ from tests.conformance.solvers import wrong_kernels, wrong_perceptrons, wrong_so
         ("svm", "fit", wrong_solvers.HalvesC, 2),
         ("svm", "fit", wrong_solvers.BiasFromBoundedVectors, 3),
         ("svm", "fit", wrong_solvers.SkipsZeroRows, 2),
+        ("regression", "regression", wrong_family.DoublesEpsilon, 2),
+        ("one_class", "one_class", wrong_family.LosesTheRemainder, 2),
+        ("nu_classification", "nu_classification", wrong_family.NoDivisionByR, 2),
+        ("nu_regression", "nu_regression", wrong_family.BiasFromOneEdge, 2),
         ("kernel", "kernel", wrong_kernels.ClampsNegativeBase, 1),
         ("perceptron", "perceptron", wrong_perceptrons.BiasPerFeature, 6),
     ],
@@ -80,7 +84,8 @@ def test_little_is_spent_on_a_subject_that_hangs_or_crashes(error, rows, most):
     assert next(losses) <= most
 
 
-def test_an_answer_that_is_wrong_only_once_is_still_reported():
+def test_an_answer_that_is_wrong_only_once_is_still_reported(monkeypatch):
+    monkeypatch.setattr("svmref.conformance.search.hunt.SHRINKING_BUDGET", 30)
     calls = count()
 
     def fit(problem):

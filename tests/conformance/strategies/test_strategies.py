@@ -65,6 +65,23 @@ def test_values_shrink_as_documented():
     assert smallest(draws.perceptron_tasks()).passes == 1
 
 
+@pytest.mark.parametrize(
+    ("strategy", "share"),
+    [
+        (draws.regression_problems, "epsilon"),
+        (draws.one_class_problems, "nu"),
+        (draws.nu_classification_problems, "nu"),
+        (draws.nu_regression_problems, "nu"),
+    ],
+)
+def test_the_other_formulations_shrink_as_documented_and_reach_weights(strategy, share):
+    problems = strategy(max_rows=3, weights=True, sparse_rows=True)
+    problem = smallest(problems)
+    assert (problem.X.shape, problem.kernel, getattr(problem, share)) == ((2, 1), Linear(), 0.5)
+    options = settings(max_examples=1000, derandomize=True, phases=[Phase.generate])
+    find(problems, lambda p: sparse.issparse(p.X) and not p.costs.all(), settings=options)
+
+
 def test_sparse_rows_and_zero_weights_are_reached():
     problems = draws.problems(max_rows=3, max_features=1, weights=True, sparse_rows=True)
     assert smallest(problems, lambda p: sparse.issparse(p.X) and not p.costs.all()).n == 3
@@ -76,6 +93,8 @@ def test_sparse_rows_and_zero_weights_are_reached():
         (draws.problems, {"max_rows": 1}),
         (draws.problems, {"biases": "free"}),
         (draws.problems, {"losses": ["log"]}),
+        (draws.regression_problems, {"losses": ["hinge"]}),
+        (draws.one_class_problems, {"max_features": 0}),
         (draws.points, {"min_rows": 3, "max_rows": 2}),
         (draws.separable_data, {"margin": 0}),
         (draws.separable_data, {"margin": float("nan")}),

@@ -15,7 +15,7 @@ from svmref.conformance.adapters import limits
 from svmref.conformance.adapters.programs import command_words, run_program
 from svmref.conformance.implementation import Implementation
 from svmref.conformance.isolation.processes import scratch_folder
-from svmref.conformance.misbehaviour import Crashed, Garbage
+from svmref.conformance.misbehaviour import Crashed, Garbage, NotFinite
 from svmref.conformance.protocol.replies import count_rows
 from svmref.conformance.tasks import MulticlassTask, Predictor, Task
 from svmref.errors import InputError, NotConverged, Unsupported
@@ -88,7 +88,8 @@ class _Trainer:
             try:
                 candidate = candidate_from_model_file(model, problem)
             except InputError as error:
-                raise Garbage(str(error).replace(str(model), "the model file")) from None
+                kind = NotFinite if "is NaN or infinite" in str(error) else Garbage
+                raise kind(str(error).replace(str(model), "the model file")) from None
             labels = partial(self._predict, problem, model.read_bytes()) if self.predictor else None
         return Predictor(**vars(candidate), labels=labels)
 

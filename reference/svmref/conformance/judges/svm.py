@@ -78,12 +78,8 @@ def fit_and_judge(
         candidate = subject.answer(problem)
     except NotSeparable:
         return None, replace(_judge_claim(problem), task=problem)
-    except (NotConverged, TimedOut):
-        if is_resolved(problem, settings):
-            raise
-        return unresolved
-    except Raised:
-        if (excuse := margin_r.judge_refusal(problem, settings)) is None:
+    except (Raised, NotConverged, TimedOut) as error:
+        if (excuse := _excuse(error, problem, settings)) is None:
             raise
         return None, excuse
     verdict = _verdict(problem, candidate, settings)
@@ -95,6 +91,15 @@ def fit_and_judge(
         if verdict.criterion == "gap" and not resolves_objective(problem, settings):
             return None, beyond_precision(settings, "C magnifies the margins' rounding beyond tol")
     return candidate, _outcome(verdict, problem)
+
+
+def _excuse(error: Exception, problem: Formulation, settings: Settings) -> Judgement | None:
+    """Why a right solver may give no answer: there is no margin, or rounding keeps it from tol."""
+    if not isinstance(error, TimedOut) and (refusal := margin_r.judge_refusal(problem, settings)):
+        return refusal
+    if not isinstance(error, Raised) and not is_resolved(problem, settings):
+        return beyond_precision(settings, UNRESOLVED)
+    return None
 
 
 def _verdict(problem: Formulation, candidate: Candidate, settings: Settings) -> Verdict:
