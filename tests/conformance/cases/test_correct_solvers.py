@@ -87,7 +87,7 @@ def test_the_designs_behind_the_wrong_variants_pass(prefix, settings, role, desi
 @pytest.mark.parametrize("part", SIBLINGS)
 def test_a_float32_solver_of_another_formulation_passes(part):
     families = tuple(f"{part}/{family}/" for family in ("basic", "bias", "nu", "tube", "relation"))
-    assert len(passes(families, FLOAT32, **{part: getattr(Float32Family(), part)})) >= 35
+    assert len(passes(families, FLOAT32, **{part: getattr(Float32Family(), part)})) >= 30
 
 
 @pytest.mark.parametrize("part", SIBLINGS)

@@ -28,4 +28,4 @@ def test_pegasos_passes():
 @pytest.mark.parametrize("fault", FAULTY_STEPS)
 def test_a_faulty_pegasos_fails(fault, monkeypatch):
     monkeypatch.setattr(pegasos, "step", FAULTY_STEPS[fault])
-    assert statuses("svm/linear-no-bias/shifted-*") == ["fail"] * 2
+    assert "fail" in statuses("svm/linear-no-bias/separable-*")

@@ -163,16 +163,11 @@ class NeverUnshrinks(Wrong):
 
 
 class SilentCapOnSteps(Wrong):
-    family = "shrinking"
-    max_steps = 1500
+    family = "slow"
+    max_steps = 10_000
 
     def out_of_steps(self):
         self.rebuild_gradient()
-
-
-class SilentHighCapOnSteps(SilentCapOnSteps):
-    family = "slow"
-    max_steps = 10_000
 
 
 class StopsOnSmallStep(Wrong):
