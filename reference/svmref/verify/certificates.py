@@ -17,7 +17,7 @@ from svmref.problems.formulation import Formulation
 from svmref.problems.program import Program
 from svmref.verify.enclosure import Enclosure, enclose, require_terms, scored_point
 from svmref.verify.kkt import residuals, violations
-from svmref.verify.precomputed import require_harmless_shift, require_psd
+from svmref.verify.precomputed import require_harmless_shift, require_psd, with_or_without_shift
 from svmref.verify.scores import expansion_of
 
 _MAX_RECHECK_PAIRS = 2_000_000
@@ -90,8 +90,8 @@ def require_claim(enclosure: Enclosure, claimed: Interval) -> None:
 
 def established(problem: Formulation, enclosure: Enclosure, objective: Interval) -> Established:
     """An enclosure of the program's optimum, in the terms of the problem's own model."""
-    norm = enclosure.norm
-    model, margin = problem.model_bounds(enclosure.biases, norm), None
+    model, margin = problem.model_bounds(enclosure.biases, enclosure.norm), None
+    norm = with_or_without_shift(enclosure.norm, problem.program, enclosure.at.alpha)
     if norm.hi > 0:
         unbounded = norm.lo == 0 or is_infinite(model.unit.hi)
         margin = Interval(

@@ -3,6 +3,7 @@
 The proofs in `psd/` are loaded only for such a matrix: no other certificate rests on them.
 """
 
+from svmref.arithmetic.interval import Interval, square_root
 from svmref.arithmetic.rationals import Array
 from svmref.errors import InvalidCertificate
 from svmref.problems.program import Program
@@ -23,3 +24,13 @@ def require_harmless_shift(program: Program, alpha: Array) -> None:
 
         if hangs_on_shift(program, alpha):
             raise InvalidCertificate("the answer may hold only because of the shift")
+
+
+def with_or_without_shift(norm: Interval, program: Program, alpha: Array) -> Interval:
+    """An enclosure of ‖w‖, widened down to what is left without the shift. That can be far less."""
+    if program.kernel.domain != "gram":
+        return norm
+    from svmref.verify.psd.shift import norm_from_shift
+
+    added = norm_from_shift(program, alpha)
+    return Interval(square_root(max(norm.lo**2 - added, 0)).lo, norm.hi) if added else norm

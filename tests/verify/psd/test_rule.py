@@ -84,6 +84,19 @@ def test_a_shift_is_measured_in_the_units_of_each_formulation():
         solve(NuClassification(K, posed(K).y, kernel=kernel, nu=0.1))
 
 
+def test_the_margin_of_a_shifted_matrix_holds_that_of_its_points():
+    X = 10 * sample(200, 3).astype(np.float32)
+    given = posed(gram(X))
+    assert solve(Problem(X, given.y)).margin.mid in solve(given).margin
+
+
+def test_one_far_target_does_not_excuse_a_large_shift():
+    X = sample(200, 3)
+    K, y = gram(1000 * X.astype(np.float32)), np.append(1e4, X[1:, 0] + X[:0:-1, 1] / 10)
+    with pytest.raises(Undecided, match="rounding in the Gram matrix"):
+        solve(Regression(K, y, kernel=Precomputed()))
+
+
 def test_a_shift_that_moves_the_scores_leaves_the_answer_undecided():
     K = gram(sample(40, 2).astype(np.float32) * 1000)
     assert check_psd(K).status == "rounding"

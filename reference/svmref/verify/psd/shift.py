@@ -14,7 +14,7 @@ from weakref import WeakSet
 import numpy as np
 
 from svmref.arithmetic.precision import SINGLE, stored_epsilon
-from svmref.arithmetic.rationals import Array, float_array, nearest_float, rational
+from svmref.arithmetic.rationals import Array, float_array, fmpq_array, nearest_float, rational
 from svmref.errors import InvalidCertificate
 from svmref.kernels.pairs import DiagonalPairs
 from svmref.kernels.points import GramRows
@@ -81,13 +81,25 @@ def repair_effect(program: Program, alpha: Array) -> float:
         return float(effect.max())
 
 
+def norm_from_shift(program: Program, alpha: Array) -> Fraction:
+    """2ε·Σc²: about how much of ‖w‖² is due to the shift, and to rounding errors of its size."""
+    points = program.points
+    if not isinstance(points, GramRows) or points.shift == 0:
+        return Fraction(0)
+    c = np.zeros(len(points.matrix), dtype=object)
+    np.add.at(c, program.rows, fmpq_array(program.signed(alpha)))
+    return 2 * Fraction(_diagonal_change(program, points)) * rational(c @ c)
+
+
 def _margin_unit(program: Program, points: GramRows, alpha: Array) -> float:
     """Half the spread of the wanted scores: 1 for two classes. Without one, ‖w‖²/Σα.
 
-    The scores of ν-classification are divided by about that. Others count absolutely near w = 0.
+    The spread is between quartiles, so that one far target does not set it. The scores of
+    ν-classification are divided by about ‖w‖²/Σα. Others count absolutely near w = 0.
     """
-    if spread := np.ptp(program.signs * float_array(program.targets)):
-        return float(spread / 2)
+    wanted = np.unique(program.signs * float_array(program.targets))
+    if len(wanted) > 1:
+        return float(wanted[-1 - len(wanted) // 4] - wanted[len(wanted) // 4]) / 2
     c = np.bincount(program.rows, program.signs * float_array(alpha))
     mean_margin = float(c @ _as_given(program, points) @ c / np.abs(c).sum())
     is_divided = len(program.totals) == 2 and not program.targets.any()
