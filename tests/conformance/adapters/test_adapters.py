@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from svmref import InputError, OneClass, Problem, run_suite
+from svmref import InputError, OneClass, Problem, Regression, run_suite
 from svmref.conformance import KernelTask, MulticlassTask, PerceptronTask
 from svmref.conformance.adapters import (
     estimator_adapter,
@@ -144,6 +144,11 @@ def test_the_four_other_formulations(library):
     adapter = sklearn_adapter() if library == "sklearn" else libsvm_adapter(tool("svm-train"))
     select = [f"{part}/{family}" for part in SIBLINGS for family in ("basic", "repeats")]
     assert set(statuses(run_suite(adapter, select=select, timeout=None))) == {"pass"}
+
+
+def test_a_c_that_is_read_as_float32_does_not_move_large_targets():
+    problem = Regression(X[:5], 2**24 + 3 * Y[:5], C=0.1)
+    assert_all_pass(libsvm_adapter(tool("svm-train")), [problem])
 
 
 def test_an_infinite_offset_in_a_model_file_is_called_that():

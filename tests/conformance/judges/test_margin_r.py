@@ -5,7 +5,7 @@ import pytest
 
 from examples.solvers import smo_family
 from svmref import Candidate, NotConverged, NotSeparable, NuClassification
-from svmref.conformance.misbehaviour import Crashed, TimedOut
+from svmref.conformance.misbehaviour import Crashed, Garbage, TimedOut
 from tests.conformance.judges.test_judges import judged, raising
 
 
@@ -20,6 +20,7 @@ def pair(gap):
         (ValueError, ["pass", "skipped", "error"]),
         (NotSeparable, ["pass", "skipped", "error"]),
         (NotConverged, ["pass", "skipped", "not_converged"]),
+        (Garbage, ["skipped", "skipped", "error"]),
         (TimedOut, ["timeout"] * 3),
         (Crashed, ["error"] * 3),
     ],

@@ -33,7 +33,7 @@ def promised(problem: Formulation, candidate: Candidate, settings: Settings) -> 
 
 def judge_refusal(problem: Formulation, settings: Settings) -> Judgement | None:
     """What an exception in place of an answer earns; None if there is no excuse for it."""
-    if not _is_faint(problem, settings):
+    if not is_faint(problem, settings):
         return None
     return TOO_FAINT if optimum_of(problem).has_model else _REFUSED
 
@@ -45,10 +45,10 @@ def divided_by_noise(problem: Formulation, candidate: Candidate, settings: Setti
     """
     coefficients = _coefficients(candidate)
     is_small = coefficients is None or settings.tol * coefficient_scale(problem, coefficients) >= 1
-    return is_small and _is_faint(problem, settings)
+    return is_small and is_faint(problem, settings)
 
 
-def _is_faint(problem: Formulation, settings: Settings) -> bool:
+def is_faint(problem: Formulation, settings: Settings) -> bool:
     """Whether α within tol of the KKT conditions can have r ≤ tol.
 
     Its ‖w‖² = Σα·margin is then at most 2·tol·νΣW, and the optimum's ‖w‖² is no larger.

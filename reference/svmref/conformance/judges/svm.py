@@ -78,7 +78,7 @@ def fit_and_judge(
         candidate = subject.answer(problem)
     except NotSeparable:
         return None, replace(_judge_claim(problem), task=problem)
-    except (Raised, NotConverged, TimedOut) as error:
+    except (Raised, NotConverged, TimedOut, Garbage) as error:
         if (excuse := _excuse(error, problem, settings)) is None:
             raise
         return None, excuse
@@ -95,6 +95,8 @@ def fit_and_judge(
 
 def _excuse(error: Exception, problem: Formulation, settings: Settings) -> Judgement | None:
     """Why a right solver may give no answer: there is no margin, or rounding keeps it from tol."""
+    if isinstance(error, Garbage):  # such as a model file that was divided by an r below 0
+        return margin_r.TOO_FAINT if margin_r.is_faint(problem, settings) else None
     if not isinstance(error, TimedOut) and (refusal := margin_r.judge_refusal(problem, settings)):
         return refusal
     if not isinstance(error, Raised) and not is_resolved(problem, settings):

@@ -22,6 +22,8 @@ from svmref.models.files.printed_rows import printed_rows
 from svmref.problems.candidate import Candidate
 from svmref.problems.formulation import Formulation
 from svmref.problems.nu_classification import NuClassification
+from svmref.problems.nu_regression import NuRegression
+from svmref.problems.regression import Regression
 
 _NEGLIGIBLE = 1e-7
 """A doubt in margin units that no solver's tolerance comes near."""
@@ -42,7 +44,11 @@ def candidate_from_model_file(path: FilePath, problem: Formulation) -> Candidate
     if len(model.labels) == 1:
         return Candidate(**row_form(problem, np.zeros(problem.n)), b=sign)
     [saved], factor = libsvm_machines(model), sign * _undoing_float32(model, problem)
-    machine = replace(saved, values=factor * saved.values, b=factor * saved.b)
+    # f is stretched about the middle of the targets, which may lie far from 0.
+    middle = float_array(problem.y).mean() if isinstance(problem, Regression | NuRegression) else 0
+    machine = replace(
+        saved, values=factor * saved.values, b=factor * saved.b + (1 - factor) * middle
+    )
     table = problem.X if problem.kernel == Precomputed() else problem.points
     printed = printed_rows(model, table).part(np.arange(problem.n), machine.vectors)
     try:
