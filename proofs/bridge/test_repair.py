@@ -95,6 +95,14 @@ def test_the_same_shifts_move_the_scores(formulation):
     assert formulation == "nu_classification" or not moves[0]
 
 
+def test_one_far_target_does_not_excuse_a_shift():
+    def pose(gram):
+        return Regression(gram, [0, 1, 2, 3, 4, 10**6], kernel=K, C=10**5)
+
+    document = repaired(pose, ROUNDINGS["single"], 2.0**-18)
+    assert shared_answer(document) == "the answer may hold only because of the shift"
+
+
 def test_a_shift_does_not_make_a_hard_margin_feasible():
     def pose(gram):
         return Problem(gram, [1, -1], kernel=K, C=math.inf)

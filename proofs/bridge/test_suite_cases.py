@@ -13,15 +13,20 @@ from svmref.conformance.cases import fixed_cases
 from svmref.kernels import Precomputed
 from svmref.problems.formulation import Formulation
 
+MOST_ROWS = 600  # the proved checker's work grows with their square
+
 PROBLEMS = {
     case.id: task
     for case in fixed_cases()
-    if LARGE not in case.tags and isinstance(task := case.task(), Formulation)
+    if LARGE not in case.tags
+    and isinstance(task := case.task(), Formulation)
+    and task.n <= MOST_ROWS
 }
 
 
 def test_there_are_cases_to_confirm():
-    assert len(PROBLEMS) > 200
+    assert len(PROBLEMS) > 1500
+    assert len({type(problem) for problem in PROBLEMS.values()}) == 5
 
 
 @pytest.mark.parametrize("case_id", PROBLEMS)

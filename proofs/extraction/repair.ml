@@ -102,18 +102,19 @@ let rec applied (kernel : Proved.expression) entry =
 let sum = Array.fold_left ( +. ) 0.
 let dot u v = sum (Array.map2 ( *. ) u v)
 
-(* Half the spread of the wanted scores, which is 1 for two classes. Without a spread it is
-   ‖w‖²/Σ|c|, and at least 1 unless the model is divided by its margin. *)
+(* Half the distance between the quartiles of the distinct wanted scores: 1 for two classes. With
+   only one it is ‖w‖²/Σ|c|, and at least 1 unless the model is divided by its margin. *)
 let margin_unit (certificate : Proved.certificate) given c =
   let wanted term =
     let sign = Proved.qterm_sign certificate term and target = Proved.qtarget certificate term in
-    Q.mul (of_proved sign) (of_proved target)
+    Q.to_float (Q.mul (of_proved sign) (of_proved target))
   in
-  let scores = Array.map wanted (Array.of_list (Proved.cert_terms certificate)) in
-  let spread = Q.to_float (Q.sub (largest scores) (least scores)) in
+  let scores = List.rev_map wanted (Proved.cert_terms certificate) in
+  let scores = Array.of_list (List.sort_uniq Float.compare scores) in
+  let n = Array.length scores in
   let mean_margin = dot c (Array.map (dot c) given) /. sum (Array.map abs_float c) in
-  if spread > 0. then spread /. 2.
-  else if Proved.two_groups certificate.cert_task && Q.sign scores.(0) = 0 then mean_margin
+  if n > 1 then (scores.(n - 1 - (n / 4)) -. scores.(n / 4)) /. 2.
+  else if Proved.two_groups certificate.cert_task && scores.(0) = 0. then mean_margin
   else max mean_margin 1.
 
 (* Whether the repair moves a training score by a material share of the margin. Any shift makes the
