@@ -15,6 +15,7 @@ from svmref import (
     solve,
     verify_certificate,
 )
+from svmref.arithmetic.balls import BALLS
 from svmref.arithmetic.interval import point
 from svmref.kernels import Gaussian, Polynomial
 from tests.solvers.data import blobs
@@ -39,6 +40,12 @@ def test_columns_of_very_different_size_get_a_certificate_with_its_own_w(bias):
 def test_a_huge_cost_is_certified_in_split_floats():
     problem = Problem(*blobs(400, 2), kernel=Gaussian(0.1), C=1e6)
     assert certified(problem).certificate.arithmetic.kind == "split"
+
+
+def test_a_tiny_objective_under_a_huge_cost_is_refined_in_balls():
+    X, _ = blobs(150, 8)
+    problem = Regression(X, np.sin(X[:, 0]) / 1e6, kernel=Gaussian(0.1), epsilon=0, C=1e4)
+    assert certified(problem).certificate.arithmetic == BALLS
 
 
 @pytest.mark.parametrize("repeats", [20, 160])

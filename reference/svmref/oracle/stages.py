@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 from flint import fmpq
@@ -140,23 +141,23 @@ def _in_w(search: Search) -> Iterator[object]:
         yield search.offer(feasible_floats(search.program, alpha), FLOATS, w)
 
 
-def _in_split_floats(search: Search) -> Iterator[object]:
-    """Check α with some 20 more bits, and correct it by the residuals that this shows."""
-    program, alpha = search.program, feasible_floats(search.program, search.alpha)
+def _by_refinement(arithmetic: Arithmetic, search: Search) -> Iterator[object]:
+    """Check α with more bits, and correct it by the residuals that this shows, while that helps.
+
+    A float α is often far better than float error bounds can show.
+    """
+    program, best = search.program, search.best
+    alpha = feasible_floats(program, search.alpha) if best is None else best.certificate.alpha
     width: Extended = math.inf
-    while (optimum := search.offer(alpha, SPLIT)) and optimum.objective.width < width / 4:
+    while (optimum := search.offer(alpha, arithmetic)) and optimum.objective.width < width / 4:
         yield None
+        if search.is_lost:
+            return
         width, alpha = optimum.objective.width, optimum.certificate.alpha
         slopes = residuals(program, alpha, enclosure_of(optimum).margins)
-        alpha = refined(
-            program, alpha, slopes.lo / 2 + slopes.hi / 2, lambda: search.tick(search.alpha)
-        )
+        middles = float_array(slopes.lo / 2 + slopes.hi / 2)
+        alpha = refined(program, alpha, middles, lambda: search.tick(search.alpha))
         alpha = feasible_rationals(program, alpha)
-
-
-def _checked_in_balls(search: Search) -> Iterator[object]:
-    """A float α is often far better than float error bounds can show."""
-    yield search.offer(feasible_floats(search.program, search.alpha), BALLS)
 
 
 def _should_be_exact(search: Search) -> bool:
@@ -239,8 +240,7 @@ def _suits_split_floats(search: Search) -> bool:
 
 
 def _suits_balls(search: Search) -> bool:
-    has_had_split = search.best is not None and search.best.certificate.arithmetic == SPLIT
-    return not (_is_small(search) or search.is_met or search.goal.exact or has_had_split)
+    return not (_is_small(search) or search.is_met or search.goal.exact)
 
 
 def _may_have_coinciding_rows(search: Search) -> bool:
@@ -252,8 +252,8 @@ STAGES = (
     Stage("starting with cvxopt", _is_small, _by_cvxopt),
     Stage("searching in floats", _suits_floats, _in_floats),
     Stage("searching in w", _suits_w, _in_w),
-    Stage("refining in split floats", _suits_split_floats, _in_split_floats),
-    Stage("checking in high precision", _suits_balls, _checked_in_balls),
+    Stage("refining in split floats", _suits_split_floats, partial(_by_refinement, SPLIT)),
+    Stage("refining in high precision", _suits_balls, partial(_by_refinement, BALLS)),
     Stage("solving in rationals", _should_be_exact, _in_rationals, is_precise=True),
     Stage(
         "solving in high precision",
