@@ -29,9 +29,8 @@ LIBRARIES: dict[str, list[str | Path]] = {
     "kernlab": [*PROGRAM, "Rscript", HERE / "kernlab.R"],
     "weka": [*PROGRAM, "java", "-cp", JARS, HERE / "WekaSvm.java"],
     "mlpack": [HERE / "mlpack_svm.py"],
-    "ml-svm": [*PROGRAM, "node", HERE / "ml_svm.js"],
+    "ml-svm": ["--timeout", "20", *PROGRAM, "node", HERE / "ml_svm.js"],
 }
-TIMEOUT_SECONDS = 20
 STATUSES = ("pass", "fail", "error", "timeout", "not_converged", "inconclusive", "skipped")
 PARTS = ("svm", "regression", "one_class", "nu_classification", "nu_regression", "estimator")
 
@@ -42,7 +41,7 @@ def tested(library: str, folder: Path) -> Results:
     """The result of each case."""
     report = folder / f"{library}.json"
     if not report.exists():
-        options = ["--verbose", "--timeout", str(TIMEOUT_SECONDS), "--report", str(report)]
+        options = ["--verbose", "--report", str(report)]
         with (folder / f"{library}.txt").open("w") as text:
             command = [sys.executable, "-m", "svmref", "test", *options, *LIBRARIES[library]]
             subprocess.run(command, stdout=text, check=False)
