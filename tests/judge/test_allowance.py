@@ -7,11 +7,12 @@ import numpy as np
 import pytest
 from sklearn.svm import SVC
 
-from svmref import Candidate, InputError, Problem, check, solve
+from svmref import Candidate, InputError, Problem, Regression, check, solve
 from svmref.judge.allowance import allowance_of
 from svmref.kernels import Gaussian, Linear, Polynomial
 from tests.oracle.samples import PAIR, line, outcome
 
+SQUARED = "squared_epsilon_insensitive"
 RNG = np.random.default_rng(0)
 X = RNG.normal(size=(3200, 3))  # so many rows that no time goes into causes
 Y = np.where(X[:, 0] + RNG.normal(size=len(X)) > 0, 1, -1)
@@ -105,3 +106,19 @@ def test_the_optimum_for_rounded_points_does_not_fail_by_its_own_huge_norm():
     rounded = solve(problem.replace(X=np.float32(points)))
     answer = Candidate(alpha=np.float32(rounded.alpha), b=np.float32(rounded.b))
     assert check(problem, answer, criterion="gap", precision="float32").status == "inconclusive"
+
+
+def test_the_rounding_of_a_huge_slack_is_allowed_for():
+    problem = Regression([[1]], [1e6 + 0.03], C=1e-5 / 3, bias="none", loss=SQUARED)
+    c = np.float32(solve(problem).dual_coef)
+    assert check(problem, Candidate(dual_coef=c), precision="float32").status != "fail"
+    assert check(problem, Candidate(dual_coef=c * 1.0001), precision="float32").status == "fail"
+
+
+def test_a_vector_that_equals_one_row_may_be_another_row_rounded():
+    problem = Regression(
+        [[2**24], [2**24 + 1], [0]], [0, 5, 0], kernel=Gaussian(1e-14), C=[0, 1, 1]
+    )
+    answer = Candidate(dual_coef=[1, -1], support_vectors=[[2**24], [0]], b=2.5)
+    assert check(problem, answer, precision="float32")
+    assert check(problem, answer).status == "fail"

@@ -61,6 +61,7 @@ def allowance_of(
         drift = _seen_drift(problem, float_array(dual_coef), precision)
         errors = [_errors(w, nearest_float(b), drift, block, precision) for block in blocks]
         replayed, deviation = np.concatenate(errors, axis=1)
+        deviation = np.hypot(deviation, EPSILON[precision] * _largest_slack(problem, dual_coef))
         one = np.maximum(_WORST_OF_MANY * deviation, _OTHER_ORDER * abs(replayed)).max()
         shared = np.maximum(_ONE_ALONE * deviation.mean(), _OTHER_ORDER * abs(replayed.mean()))
     return Allowance(*(float(size) if math.isfinite(size) else math.inf for size in (one, shared)))
@@ -79,6 +80,13 @@ def _seen_drift(problem: Formulation, dual_coef: Array, precision: str) -> float
     totals = problem.program.totals
     off = abs(dual_coef.sum() - nearest_float(sum(totals))) if totals else 0
     return float(off) if off <= float(drift_of_sums(precision)) * abs(dual_coef).sum() else 0.0
+
+
+def _largest_slack(problem: Formulation, dual_coef: Array) -> float:
+    """Under a squared loss α/(2C) is added to a score, and is rounded as α and the target are."""
+    program, soft = problem.program, problem.program.is_soft
+    ratios = abs(float_array(dual_coef))[program.rows[soft]] / float_array(program.costs[soft])
+    return float(program.loss.curvature * ratios.max(initial=0)) if program.loss.curvature else 0.0
 
 
 def _in_order_of_sign(problem: Formulation, dual_coef: Array, precision: str) -> Expansion:

@@ -11,7 +11,7 @@ from scipy import sparse
 
 from svmref.arithmetic.rationals import Array, exact_sum, float_array, fraction_array, objects
 from svmref.arithmetic.tables import is_sparse
-from svmref.judge.multipliers import NEAR, in_model_units
+from svmref.judge.multipliers import NEAR
 from svmref.kernels.points import GramRows, Points, row_keys
 from svmref.problems.formulation import Formulation
 from svmref.problems.program import Program
@@ -26,15 +26,15 @@ class Unmatched(Exception):
 
 
 def matched_alpha(problem: Formulation, vectors: Points, dual_coef: Array, precision: str) -> Array:
-    """α for support vectors that are training rows, as given or rounded to `precision`."""
-    with suppress(Unmatched):
-        alpha = alpha_by_keys(problem, _keys(problem.points), _keys(vectors), dual_coef)
-        # Far above its cap, a row has most likely been given the share of one that rounds to it.
-        caps = in_model_units(problem, alpha, precision).caps
-        if (alpha <= float(1 + NEAR) * float_array(caps)).all():
-            return alpha
-    rounded = (_keys(points, precision) for points in (problem.points, vectors))
-    return alpha_by_keys(problem, next(rounded), next(rounded), dual_coef)
+    """α for support vectors that are training rows, as given or rounded to `precision`.
+
+    Vectors that may have been rounded stand for any row that rounds to them, even if one is equal.
+    """
+    given, rounded = _keys(vectors), _keys(vectors, precision)
+    if given != rounded:
+        with suppress(Unmatched):
+            return alpha_by_keys(problem, _keys(problem.points), given, dual_coef)
+    return alpha_by_keys(problem, _keys(problem.points, precision), rounded, dual_coef)
 
 
 def alpha_by_keys(

@@ -19,6 +19,12 @@ def test_no_verdict_is_wrong_and_most_are_decided(name, problems):
     assert sum(n for (_, status), n in ordinary.items() if status == "inconclusive") <= 3
 
 
+@pytest.mark.parametrize("number", [7659, 9363, 10619])
+def test_support_vectors_that_round_onto_another_row_do_not_fail(number):
+    tally = searches.run(searches.rounded_optimum_that_fails, [number])
+    assert (tally.findings, tally.counts["problems", "solved"]) == ([], 1)
+
+
 def test_the_definitions_refuse_a_point_that_is_only_nearly_feasible():
     M = 2**40
     problem = Problem([[M, 0], [M + 1, 1]], [-1, 1], C=1000)
