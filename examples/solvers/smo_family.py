@@ -118,7 +118,11 @@ def minimise(dual: Dual) -> tuple[Floats, list[float]]:
         limits = [(floors[terms].max(), ceilings[terms].min()) for terms in groups]
         gaps = [floor - ceiling for floor, ceiling in limits]
         if max(gaps) <= TOL:
-            return beta, [middle(*ends) for ends in limits]
+            # The updates of t keep the rounding of its first values, which can be huge.
+            updated, t = t, dual.goal - K @ beta
+            if np.array_equal(updated, t):
+                return beta, [middle(*ends) for ends in limits]
+            continue
         i, j, ideal_step = choose_pair(K, floors, ceilings, groups[gaps.index(max(gaps))])
         room_i, room_j = upper[i] - beta[i], beta[j] - lower[j]
         step = min(ideal_step, room_i, room_j)

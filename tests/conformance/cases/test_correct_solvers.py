@@ -9,10 +9,11 @@ import numpy as np
 import pytest
 
 from examples.solvers import coordinate_descent, smo, smo_family
-from svmref import perceptron, solve
+from svmref import OneClass, check, perceptron, solve
 from svmref.conformance.case import Settings
 from svmref.conformance.search.hunt import search
 from svmref.conformance.tasks import PerceptronAnswer, Predictor
+from svmref.kernels import Polynomial
 from tests.conformance.running import CASES, SIBLINGS, outcomes, subject_of
 from tests.conformance.solvers import designs
 from tests.conformance.solvers.family_design import Float32Family
@@ -39,6 +40,11 @@ def passes(prefix, settings=None, **functions):
     trouble = {id: o.message for id, o in results.items() if o.status not in ("pass", "skipped")}
     assert trouble == {}
     return {id for id, outcome in results.items() if outcome.status == "pass"}
+
+
+def test_the_example_does_not_keep_the_rounding_of_a_huge_first_gradient():
+    problem = OneClass([[7.0], [0.0], [3.0]], kernel=Polynomial(12, 1.0, 1.0), nu=0.25)
+    assert check(problem, smo_family.one_class(problem))
 
 
 def offering(fit):

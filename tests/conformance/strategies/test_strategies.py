@@ -10,7 +10,7 @@ from scipy import sparse
 
 from svmref import InputError, check_psd
 from svmref.conformance import strategies as draws
-from svmref.kernels import Linear
+from svmref.kernels import Linear, Polynomial
 
 exact = np.vectorize(Fraction, otypes=[object])
 
@@ -32,6 +32,11 @@ def test_both_labels_of_a_problem_carry_weight(problem):
 def test_the_default_c_keeps_a_problem_easy(problem):
     assert problem.C > 0
     assert problem.C * problem.kernel.gram(problem.X).max() <= 1000
+
+
+@given(draws.one_class_problems(kernels=st.just(Polynomial(12, 2.0, 1.0))))
+def test_smaller_rows_keep_a_problem_without_c_easy(problem):
+    assert problem.kernel.gram(problem.X).max() <= 2**20
 
 
 @given(st.data(), st.sampled_from([0.001, 0.5, Fraction(7, 3), 2**40]), st.booleans())

@@ -23,6 +23,8 @@ from svmref.problems.regression import LOSSES, Regression
 
 _EPSILONS = st.sampled_from((0.5, 0.0, 0.125, 0.1, 2.0))
 _SHARES = st.sampled_from((0.5, 0.25, 0.75, 1.0, 0.3, 0.9, 0.05))
+_LARGEST_KERNEL_RATIO = 2**20
+"""Of K(x, x) to K(0, 0), or to 1 if that is larger."""
 
 
 def regression_problems(
@@ -134,7 +136,14 @@ def _weights(problem: Problem) -> Any:
 
 
 def _pushed(problem: Problem, by: Any) -> Any:
-    """X with `by` added to its first column."""
+    """X with `by` added to its first column, and halved while the kernel is too large on it.
+
+    These formulations have no C to make up for a large kernel. A solver's first gradient has the
+    size of K, and its rounding stays.
+    """
     X = np.array(dense(problem.X))
     X[:, 0] += by
+    limit = _LARGEST_KERNEL_RATIO * max(problem.kernel.gram(0 * X[:1]).item(), 1)
+    while problem.kernel.gram(X).max() > limit:
+        X /= 2
     return type(problem.X)(X) if is_sparse(problem.X) else X

@@ -115,7 +115,8 @@ def _with_other_targets(problems: st.SearchStrategy[Any]) -> st.SearchStrategy[T
         is_tube = isinstance(problem, Regression)
         y = problem.y * unit + offset * (not is_tube or problem.bias == "free")
         tube = {"epsilon": problem.epsilon * unit} if is_tube else {}
-        return problem.replace(y=y, C=problem.C * unit, **tube)
+        is_squared = is_tube and problem.loss.startswith("squared")  # it grows as ‖w‖² does
+        return problem.replace(y=y, C=problem.C * (1 if is_squared else unit), **tube)
 
     return st.builds(moved, problems, st.sampled_from([1, 16]), st.sampled_from([0, 64, -(2**20)]))
 
