@@ -121,7 +121,7 @@ def judge_sequence(
     for earlier, problem in enumerate(problems):
         _, outcome = fit_and_judge(problem, subject, settings)
         if outcome.status != "pass":
-            return _only_after("an earlier fit", outcome) if earlier else outcome
+            return _only_after("the next problem", outcome) if earlier else outcome
     return PASSED
 
 
