@@ -11,6 +11,7 @@ from fractions import Fraction
 
 import numpy as np
 
+from svmref.arithmetic.bounds import Bounds
 from svmref.arithmetic.interval import Interval
 from svmref.arithmetic.rationals import Array, Extended, float_array, nearest_float
 from svmref.kernels.pairs import DiagonalPairs
@@ -18,6 +19,7 @@ from svmref.kernels.points import count, take
 from svmref.oracle.optimum import Optimum, enclosure_of
 from svmref.problems.program import Program
 from svmref.verify.kkt import residuals, violations
+from svmref.verify.scores import widened
 
 WORK_FOR_A_FACT = 1_000_000
 """Seconds, to settle what the objective cannot show: whether w = 0, or a negligible term's α."""
@@ -107,8 +109,10 @@ def _leaves_a_fact_open(optimum: Optimum) -> bool:
 
 def _is_vague(optimum: Optimum) -> bool:
     enclosure = enclosure_of(optimum)
-    scores, norm, unit = enclosure.optimal_scores, enclosure.norm, _unit(optimum)
-    spread = float_array(scores.hi - scores.lo).max() / 2
+    program, norm, unit = optimum.problem.program, enclosure.norm, _unit(optimum)
+    errors = float_array(enclosure.at.scores.hi - enclosure.at.scores.lo) / 2
+    reach = widened(Bounds(errors, errors), program.kernel, program.points, enclosure.radius)
+    spread = float_array(reach.hi).max()
     everyone = np.ones(len(optimum.alpha), dtype=bool)
     return spread > _SHARP_SCORES * unit or 2 * norm.lo < norm.hi or _breaks_kkt(optimum, everyone)
 

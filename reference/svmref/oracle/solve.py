@@ -79,7 +79,7 @@ def _run(stage: Stage, search: Search) -> None:
     """Run a stage for as long as it applies, and the best answer so far is worth its work."""
 
     def is_wanted() -> bool:
-        return search.goal.is_worth(work_of(stage, search), search.best) and stage.applies(search)
+        return stage.applies(search) and search.goal.is_worth(work_of(stage, search), search.best)
 
     if not is_wanted():
         return

@@ -1,7 +1,7 @@
 """The stages of `solve`, cheapest first. Each starts from the guess that the last one left."""
 
 import math
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -50,12 +50,12 @@ class Stage:
     Attributes:
         name: for progress reports.
         applies: whether it can help at all.
-        run: offers its answers to the search, and pauses after each so that it can be stopped.
+        run: offers its answers to the search, and pauses between them so that it can be stopped.
     """
 
     name: str
     applies: Callable[[Search], bool]
-    run: Callable[[Search], Iterator[object]]
+    run: Callable[[Search], Iterable[object]]
     is_precise: bool = False
 
 
@@ -104,7 +104,7 @@ def _refuse_coinciding_rows(search: Search) -> Iterator[object]:
     yield None
 
 
-def _by_cvxopt(search: Search) -> Iterator[object]:
+def _by_cvxopt(search: Search) -> Iterable[object]:
     """cvxopt's α, put on the bounds that it is heading for, and checked unless rationals follow."""
     program = search.program
     hessian = dual_hessian(program)
@@ -118,7 +118,8 @@ def _by_cvxopt(search: Search) -> Iterator[object]:
         search.alpha = np.nan_to_num(snapped(program, alpha, slopes), posinf=0.0)
     if search.alpha.any() and not _should_be_exact(search):
         search.alpha = polished(program, hessian, search.alpha)
-        yield search.offer(feasible_floats(program, search.alpha), BALLS)
+        search.offer(feasible_floats(program, search.alpha), BALLS)
+    return ()
 
 
 def _in_floats(search: Search) -> Iterator[object]:
@@ -225,8 +226,9 @@ def _is_small(search: Search) -> bool:
 
 
 def _suits_floats(search: Search) -> bool:
-    is_better_in_w = _has_few_columns(search) and loses_w_in_the_dual(search.program)
-    return not (_is_small(search) or search.is_met or is_better_in_w)
+    if _is_small(search) or search.is_met:
+        return False
+    return not (_has_few_columns(search) and loses_w_in_the_dual(search.program))
 
 
 def _suits_w(search: Search) -> bool:
