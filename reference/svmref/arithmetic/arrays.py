@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 import numpy as np
 from scipy import sparse
 
-from svmref.arithmetic.rationals import Array, float_array, objects, rational
+from svmref.arithmetic.rationals import Array, float_array, is_float, objects, rational
 from svmref.arithmetic.tables import is_sparse
 from svmref.errors import InputError
 
@@ -96,8 +96,7 @@ def _from_objects(array: Array, name: str, allow_inf: bool) -> Array:
         for place, value in np.ndenumerate(array)
     )
     exact = objects(entries, array.shape)
-    floats = float_array(exact)
-    return floats if (floats == exact).all() else exact
+    return float_array(exact) if all(map(is_float, exact.flat)) else exact
 
 
 def _ragged_row(rows: Any) -> str:

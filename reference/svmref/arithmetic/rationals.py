@@ -10,6 +10,7 @@ import sys
 from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
+from itertools import starmap
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -76,7 +77,10 @@ def objects(values: Iterable[object], shape: tuple[int, ...] = (-1,)) -> Array:
 
 def fmpq_array(values: Array) -> Array:
     """The same finite numbers, as an object array of fmpq."""
-    return objects(map(to_fmpq, values.ravel().tolist()), values.shape)
+    flat = values.ravel().tolist()
+    if values.dtype == np.float64:  # the same, with no Python call for each entry
+        return objects(starmap(fmpq, map(float.as_integer_ratio, flat)), values.shape)
+    return objects(map(to_fmpq, flat), values.shape)
 
 
 def fraction_array(values: Array) -> Array:

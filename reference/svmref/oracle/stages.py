@@ -178,11 +178,12 @@ def _is_cheaply_exact(search: Search) -> bool:
     return not search.is_lost and search.goal.welcomes_exactness(search.program, guess)
 
 
-def _in_rationals(search: Search) -> Iterator[object]:
+def _in_rationals(search: Search) -> Iterable[object]:
     outcome = minimise_exactly(search.program, search.start, search.tick)
     if outcome.ray is not None:
         raise not_separable(search.problem, outcome.ray)
-    yield search.offer(outcome.alpha, EXACT)
+    search.offer(outcome.alpha, EXACT)
+    return ()
 
 
 def _with_rounded_kernel(search: Search) -> Iterator[object]:
@@ -195,15 +196,15 @@ def _with_rounded_kernel(search: Search) -> Iterator[object]:
         optimum = search.offer(alpha, balls)
         yield None
         if optimum is None or weight_may_be_zero(optimum) or _is_cheaply_exact(search):
-            yield from (
+            if program.kernel.is_rational:
                 _in_rationals(search)
-                if program.kernel.is_rational
-                else _without_weight(search, balls)
-            )
+            else:
+                _without_weight(search, balls)
+            yield None
         bits *= 2
 
 
-def _without_weight(search: Search, balls: Arithmetic) -> Iterator[object]:
+def _without_weight(search: Search, balls: Arithmetic) -> None:
     """The exact optimum if it has w = 0, which rounding can only come near.
 
     Then Σ sign·α is 0 at each distinct point. Such an α is optimal for every kernel, so look for
@@ -218,7 +219,7 @@ def _without_weight(search: Search, balls: Arithmetic) -> Iterator[object]:
         alpha = minimise_exactly(
             replace(program, kernel=Linear(), points=one_hot), alpha, search.tick
         ).alpha
-    yield search.offer(alpha, balls)
+    search.offer(alpha, balls)
 
 
 def _is_small(search: Search) -> bool:
