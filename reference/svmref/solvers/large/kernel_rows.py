@@ -26,7 +26,7 @@ Values = Callable[[Array, Any], Array]
 
 
 class KernelRows:
-    """K + constant. A small matrix is cached as it is met; of a large one, the rows to `keep`."""
+    """K + constant. Rows are cached as they are met; once there is no room, those to `keep`."""
 
     def __init__(
         self, kernel: Kernel, points: Any, constant: float, pulse: Callable[[], None]
@@ -47,7 +47,8 @@ class KernelRows:
 
     def times(self, vector: Array) -> Array:
         rows = np.flatnonzero(vector)
-        self._store(rows[self._wanted[rows]])
+        self._store(rows[self._wanted[rows]], in_place_of=~self._wanted)
+        self._store(rows, in_place_of=np.zeros_like(self._wanted))
         held = self._slot[rows] >= 0
         product = np.zeros(len(vector))
         for slot, weight in zip(self._slot[rows[held]], vector[rows[held]], strict=True):
@@ -59,19 +60,21 @@ class KernelRows:
 
     def block(self, rows: Array, columns: Array) -> Array:
         if self._holds_all:
-            self._store(rows)
+            self._store(rows, in_place_of=~self._wanted)
         block = gather(self._cache, self._slot[rows], columns)
         missing = np.flatnonzero(self._slot[rows] < 0)
         for part, span, tile in self._tiles(rows[missing], columns):
             block[missing[part], span] = tile
         return block
 
-    def _store(self, rows: Array) -> None:
-        """Cache as many of `rows` as fit, in place of rows that are no longer wanted."""
+    def _store(self, rows: Array, *, in_place_of: Array) -> None:
+        """Cache as many of `rows` as fit: in empty slots, and then in those of the marked rows."""
         rows = np.unique(rows[self._slot[rows] < 0])
-        vacant = np.ones(len(self._cache), dtype=bool)
-        vacant[self._slot[self._wanted & (self._slot >= 0)]] = False
-        slots = np.flatnonzero(vacant)[: len(rows)]
+        if len(rows) == 0:
+            return
+        held = self._slot >= 0
+        empty = np.arange(np.count_nonzero(held), len(self._cache))
+        slots = np.append(empty, self._slot[held & in_place_of])[: len(rows)]
         rows = rows[: len(slots)]
         self._slot[np.isin(self._slot, slots)] = -1
         for part, span, tile in self._tiles(rows, None):
