@@ -38,7 +38,7 @@ def inner_products(left: Any, right: Any) -> Array:
 def squared_norms(table: Any) -> Array:
     """‖x‖² for each row x."""
     if not is_sparse(table):
-        return np.asarray((fmpq_array(table) ** 2).sum(axis=1, initial=fmpq(0)))
+        return np.asarray((fmpq_array(table) ** 2).sum(axis=1))
     return objects(sum((value * value for _, value in row), fmpq(0)) for row in _rows(table))
 
 
