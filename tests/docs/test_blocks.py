@@ -16,6 +16,7 @@ WITH_CODE = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", WITH_CODE)
 def test_the_page_runs(name, tmp_path):
     for block in blocks(TEXTS[name]):

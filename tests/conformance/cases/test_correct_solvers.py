@@ -18,6 +18,8 @@ from tests.conformance.running import CASES, SIBLINGS, outcomes, subject_of
 from tests.conformance.solvers import designs
 from tests.conformance.solvers.family_design import Float32Family
 
+pytestmark = pytest.mark.slow
+
 FLOAT32 = Settings(precision="float32")
 
 
