@@ -190,3 +190,25 @@ def test_the_objective_is_the_formulations_own(problem, noise):
     w, b = optimum.w + noise * rng.normal(size=2), optimum.b + noise * rng.normal()
     objective = check(problem, Candidate(w=w, b=b), tol=100).objective
     assert objective.lo == objective.hi == objective_by_definition(problem, exact(w), F(b))
+
+
+@pytest.mark.parametrize(
+    ("precision", "power"),
+    [("float32", power) for power in range(60, 80, 2)]
+    + [("float64", power) for power in range(508, 544, 4)],
+)
+def test_a_nu_classifier_whose_coefficients_underflow_is_not_failed(precision, power):
+    rows = np.array([[3.0], [5], [-1], [-2]]) * 2.0**power
+    problem = NuClassification(rows, [1, 1, -1, -1], nu=0.7, weights=[1, 2, 3, 1])
+    certificate = solve(problem, exact=True).certificate
+    unit = problem.unit(certificate.spread)
+    rounded = (exact(certificate.alpha) / unit).astype(float).astype(precision)
+    answer = {"alpha": rounded, "b": float(certificate.b / unit)}
+    assert outcome(problem, precision=precision, **answer) in ("pass", "inconclusive")
+
+
+@pytest.mark.parametrize("precision", ["float64", "float32"])
+@pytest.mark.parametrize("scale", [1e-6, 1, 1e6])
+def test_a_nu_classifier_of_zeros_fails_where_nothing_underflows(precision, scale):
+    problem = NuClassification(X * scale, Y, nu=0.7)
+    assert outcome(problem, precision=precision, alpha=np.zeros(12), b=0) == "balance"

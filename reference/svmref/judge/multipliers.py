@@ -17,6 +17,7 @@ from svmref.arithmetic.rationals import (
     rational,
 )
 from svmref.judge.allowance import EPSILON, SMALLEST_NORMAL, drift_of_sums
+from svmref.kernels.pairs import DiagonalPairs
 from svmref.kernels.points import count
 from svmref.problems.formulation import Formulation
 from svmref.problems.program import Program
@@ -133,7 +134,13 @@ def _inverse_margin(program: Program, alpha: Array, precision: str) -> Fraction:
         fullest = np.argmax(float_array(alpha) / float_array(costs))
     by_cap = rational(alpha[fullest]) / rational(costs[fullest])
     agree = abs(by_cap - by_sum) <= drift_of_sums(precision) * by_sum
-    return (by_cap if agree else by_sum) or Fraction(1)  # α = 0 is wrong at any margin
+    return (by_cap if agree else by_sum) or 1 / _widest_margin(program)
+
+
+def _widest_margin(program: Program) -> Fraction:
+    """r ≤ ‖w‖·R ≤ Σα·R². An α/r of 0 tells no margin; if right, it underflowed at a wide one."""
+    squared_radius = max(map(rational, program.kernel.evaluate(DiagonalPairs(program.points))))
+    return _total_size(program) * squared_radius or Fraction(1)
 
 
 def _total_size(program: Program) -> Fraction:

@@ -25,6 +25,11 @@ def test_support_vectors_that_round_onto_another_row_do_not_fail(number):
     assert (tally.findings, tally.counts["problems", "solved"]) == ([], 1)
 
 
+def test_coefficients_that_all_round_to_zero_do_not_fail():
+    tally = searches.run(searches.rounded_optimum_that_fails, [38003])
+    assert (tally.findings, tally.counts["problems", "solved"]) == ([], 1)
+
+
 def test_the_definitions_refuse_a_point_that_is_only_nearly_feasible():
     M = 2**40
     problem = Problem([[M, 0], [M + 1, 1]], [-1, 1], C=1000)
