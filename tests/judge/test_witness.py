@@ -1,11 +1,13 @@
 """Under "kkt", whatever is forgiven in α is paid for in scores."""
 
+from dataclasses import replace
 from fractions import Fraction as F
 
 import numpy as np
 import pytest
 
 from svmref import Candidate, OneClass, Problem, check, solve_qp
+from svmref.judge.balancing import rounded_costs
 from svmref.judge.kkt import witness_of
 from svmref.judge.verdict import Promise
 from svmref.kernels import Gaussian, Linear
@@ -101,3 +103,11 @@ def test_an_imbalance_beyond_rounding_fails_even_where_it_moves_no_score():
 )
 def test_the_kind_says_where_the_worst_alpha_lies(alpha, b, kind):
     assert check(PAIR, Candidate(alpha=alpha, b=b)).kind == kind
+
+
+@pytest.mark.parametrize("units", [F(1, 3), F(4, 3), F(5, 3)])
+def test_a_cost_that_underflows_is_rounded_in_the_direction_asked_for(units):
+    cost = units * F(2) ** -1074
+    program = replace(Problem([[0], [1]], [-1, 1]).program, costs=np.array([cost, cost]))
+    up, down = rounded_costs(program, np.array([True, False]), "float64")
+    assert down <= cost <= up

@@ -55,7 +55,9 @@ def rounded_costs(program: Program, upward: Array, precision: str) -> Array:
     """Each cost as far up or down as computing it may round it, as C times a class weight does."""
     with np.errstate(over="ignore"):
         factors = 1 + np.where(upward, 2, -2) * EPSILON[precision]
-        return np.asarray(float_array(program.costs) * factors)
+        ends = float_array(program.costs) * factors
+    # The float of a cost that underflows may lie on the other side of it.
+    return np.where(upward, np.maximum(ends, program.costs), np.minimum(ends, program.costs))
 
 
 def _moved(alpha: Array, terms: Array, limits: Array, amount: Fraction) -> tuple[Array, Fraction]:
