@@ -1,6 +1,7 @@
 """Every fast method agrees with the textbook's elimination, which is checked by its evidence."""
 
 from fractions import Fraction
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -9,6 +10,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from svmref import check_psd
+from svmref.arithmetic.deadline import OutOfTime
 from svmref.arithmetic.elimination import Factorisation, eliminate
 from svmref.arithmetic.rationals import fraction_array, scaled_integers
 from svmref.arithmetic.sliced import sliced_product
@@ -66,6 +68,15 @@ def test_deflation_decides_matrices_at_the_edge_of_rounding():
         seen.add(expected := is_psd(K))
         assert verified_by_deflation(K) == expected
     assert seen == {True, False}
+
+
+@pytest.mark.parametrize("rank", [5, 50])
+def test_the_rank_test_looks_at_the_time_between_columns(rank, monkeypatch):
+    X = np.random.default_rng(0).integers(-99, 99, (60, rank))
+    looks = Mock(side_effect=[None, None, None, OutOfTime("over")])
+    monkeypatch.setattr("svmref.verify.psd.rank.require_time", looks)
+    with pytest.raises(OutOfTime):
+        verified_singular((X @ X.T).astype(float))
 
 
 @pytest.mark.parametrize("rank", [5, 50])

@@ -1,16 +1,18 @@
 """A singular K = [[A, B], [Bᵀ, C]] is PSD if A is positive definite and C = BᵀA⁻¹B."""
 
+from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
 
 import numpy as np
 from flint import fmpq_mat, fmpz_mat, nmod_mat
 
+from svmref.arithmetic.deadline import require_time
 from svmref.arithmetic.rationals import Array, objects, scaled_integers
 from svmref.verify.psd.cholesky import diagonal_margin, pivot_order, verified_cholesky
 
 _MAX_WORK = 4 * 10**9
-"""In multiplications of words: up to about half a minute."""
+"""In multiplications of words: up to about a minute."""
 _PRIME = 2**61 - 1
 
 
@@ -35,12 +37,26 @@ def _leaves_no_rest(A: Any, B: Any, C: Any) -> bool:
 
     ‖C − BᵀA⁻¹B‖² = ‖C‖² − 2·trace(A⁻¹·BCBᵀ) + trace((A⁻¹·BBᵀ)²).
     """
+    Bt = B.transpose()
     if C.nrows() <= A.nrows():
-        return bool(fmpq_mat(C) == B.transpose() * A.solve(B))
-    inverse, divisor = A.inv().numer_denom()
-    G, H = inverse * (B * B.transpose()), B * C * B.transpose()
-    cross, square = _entrywise(inverse, H), _entrywise(G, G.transpose())
+        pairs = zip(_columns(B), _columns(C), strict=True)
+        return all(fmpq_mat(c) == Bt * A.solve(b) for b, c in pairs)
+    divisor, outer = A.det(), B * Bt
+    cross, rows = 0, []
+    for unit, h in zip(_columns(A**0), _columns(B * C * Bt), strict=True):
+        row = (A.solve(unit) * divisor).numer_denom()[0].transpose()  # det(A)·A⁻¹ is whole
+        cross += (row * h)[0, 0]
+        rows.append((row * outer).entries())
+    G = fmpz_mat(rows)
+    square = _entrywise(G, G.transpose())
     return bool(divisor**2 * _entrywise(C, C) - 2 * divisor * cross + square == 0)
+
+
+def _columns(matrix: Any) -> Iterator[Any]:
+    """One at a time, as neither a time limit nor Ctrl-C can stop a call into flint."""
+    for column in matrix.transpose().tolist():
+        require_time()
+        yield fmpz_mat(len(column), 1, column)
 
 
 def _entrywise(left: fmpz_mat, right: fmpz_mat) -> int:
