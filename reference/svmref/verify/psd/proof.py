@@ -14,7 +14,7 @@ Proof: TypeAlias = Literal["cholesky", "rank", "deflation", "elimination"]
 
 
 def psd_proof(matrix: Array, shift: Shift, *, room: int = 1) -> Proof | None:
-    """How (K + Kᵀ)/2 + diag(shift) was proved PSD. None proves nothing."""
+    """How (K + Kᵀ)/2 + diag(shift) was certified PSD. None shows nothing."""
     as_given = not np.any(np.asarray(shift)) and np.array_equal(matrix, matrix.T)
     if as_given:
         kept = essential_rows(matrix)

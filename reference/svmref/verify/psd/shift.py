@@ -1,6 +1,6 @@
 """The rule on precomputed matrices. One is certified as (K + Kᵀ)/2 + εI only if
 
-1. that matrix is proved PSD;
+1. that matrix is certified PSD;
 2. rounding explains the change, row by row;
 3. the change moves no training score materially.
 
