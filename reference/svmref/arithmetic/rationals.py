@@ -7,6 +7,7 @@ import math
 import numbers
 import re
 import sys
+from collections import Counter
 from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
@@ -103,8 +104,11 @@ def scaled_integers(values: Array) -> tuple[Array, Fraction]:
 
 
 def exact_sum(values: Array) -> Fraction:
-    """Σ values, without rounding."""
-    return to_fraction(sum(fmpq_array(values[values != 0]).tolist(), fmpq(0)))
+    """Σ values, without rounding. Most multipliers are 0 or C, so equal floats go together."""
+    if values.dtype == object:
+        return to_fraction(sum(fmpq_array(values[values != 0]).tolist(), fmpq(0)))
+    counts = Counter(values[values != 0].tolist())
+    return to_fraction(sum((to_fmpq(value) * times for value, times in counts.items()), fmpq(0)))
 
 
 def nearest_float(value: Number | fmpq) -> float:

@@ -11,7 +11,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from svmref.arithmetic.rationals import Array, float_array, is_infinite, rational
+from svmref.arithmetic.rationals import Array, float_array, is_float, is_infinite, rational
 from svmref.judge.allowance import EPSILON
 from svmref.problems.program import Program
 
@@ -62,11 +62,13 @@ def rounded_costs(program: Program, upward: Array, precision: str) -> Array:
 
 def _moved(alpha: Array, terms: Array, limits: Array, amount: Fraction) -> tuple[Array, Fraction]:
     """α after its terms in turn move toward their limits, by `amount` in all; and what is left."""
-    moved = alpha.astype(object) if amount else alpha
+    moved = alpha.copy()
     for term in terms[alpha[terms] != limits[terms]]:
         if amount == 0:
             break
         value, limit = rational(alpha[term]), limits[term]
         step = amount if is_infinite(limit) else min(amount, abs(rational(limit) - value))
-        moved[term], amount = value + (step if limit > alpha[term] else -step), amount - step
+        value, amount = value + (step if limit > alpha[term] else -step), amount - step
+        moved = moved if is_float(value) else moved.astype(object, copy=False)
+        moved[term] = value
     return moved, amount

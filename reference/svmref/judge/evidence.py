@@ -26,12 +26,15 @@ from svmref.judge.answer import Answer, Broken, finite_vector
 from svmref.judge.fresh_points import Fresh, fresh_points
 from svmref.judge.multipliers import in_model_units
 from svmref.judge.verdict import Promise
+from svmref.kernels import Linear
 from svmref.kernels.points import Points, as_points, count, take
+from svmref.kernels.repeats import first_equal_rows
 from svmref.oracle.goal import is_within
 from svmref.oracle.optimum import Optimum
 from svmref.oracle.solve import solve
 from svmref.problems.formulation import Formulation
 from svmref.verify.psd.shift import repair_effect
+from svmref.verify.scores import Expansion
 
 Place: TypeAlias = Literal["training"] | Fresh
 
@@ -75,7 +78,7 @@ class Evidence:
         if form == DECISION:
             return self._decided(place) if arithmetic == FLOATS else self._decided(place).exactly()
         if (form, place, arithmetic) not in self._scores:
-            scores = self.answer.forms[form].scores(self.points(place), arithmetic)
+            scores = _scores_of_each_once(self.answer.forms[form], self.points(place), arithmetic)
             self._scores[form, place, arithmetic] = scores + self.answer.b
         return self._scores[form, place, arithmetic]
 
@@ -163,6 +166,15 @@ class Evidence:
             values = fmpq_array(values) if values.dtype == object else values
             self._decisions[place] = Bounds(values, values)
         return self._decisions[place]
+
+
+def _scores_of_each_once(w: Expansion, points: Points, arithmetic: Arithmetic) -> Bounds:
+    """Repeated points share one enclosure, where finding them is cheap beside scoring them."""
+    if w.kernel == Linear() or not isinstance(points, np.ndarray) or arithmetic != FLOATS:
+        return w.scores(points, arithmetic)
+    first = first_equal_rows(points)
+    distinct = np.flatnonzero(first == np.arange(len(first)))
+    return w.scores(points[distinct], arithmetic)[np.searchsorted(distinct, first)]
 
 
 def require_model(optimum: Optimum) -> Optimum:

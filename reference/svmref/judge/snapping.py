@@ -37,7 +37,7 @@ def snappings(
         paid = np.append(0, np.cumsum(np.sort(prices[prices < math.inf])))
         worst, spreads = _left_after(excess, order, len(paid), multipliers.hides_spread)
         surely = int(np.argmin(worst + _TIMES_PAID * paid))
-    needed = int(np.argmax(worst <= max(tol / 2, worst[-1])))
+    needed = int(np.argmax(worst <= max(float(tol) / 2, worst[-1])))
     for moves in sorted({surely, max(surely, needed)}):
         slopes = residual + spreads[moves]
         cheapest = np.isin(np.arange(prices.size), order[:moves]).reshape(prices.shape)

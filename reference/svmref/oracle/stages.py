@@ -1,7 +1,7 @@
 """The stages of `solve`, cheapest first. Each starts from the guess that the last one left."""
 
 import math
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -15,7 +15,7 @@ from svmref.arithmetic.rationals import Extended, float_array, nearest_float, ob
 from svmref.errors import NotConverged
 from svmref.kernels import Linear
 from svmref.kernels.pairs import DiagonalPairs
-from svmref.kernels.points import row_keys
+from svmref.kernels.repeats import first_equal_rows
 from svmref.oracle.certify import not_separable
 from svmref.oracle.goal import weight_may_be_zero
 from svmref.oracle.optimum import enclosure_of
@@ -92,7 +92,7 @@ def _refuse_coinciding_rows(search: Search) -> Iterator[object]:
     For a kernel with a Gaussian in it, nothing else can prevent separation.
     """
     program = search.program
-    keys, first = row_keys(program.points), dict[Hashable, int]()
+    keys, first = first_equal_rows(program.points), dict[int, int]()
     diagonal = program.kernel.evaluate(DiagonalPairs(program.points)) + program.constant
     for term in np.flatnonzero(program.is_hard).tolist():
         twin = first.setdefault(keys[program.rows[term]], term)
@@ -211,8 +211,7 @@ def _without_weight(search: Search, balls: Arithmetic) -> None:
     it with the rational kernel that is 1 on equal points and 0 elsewhere.
     """
     program, n = search.program, search.problem.n
-    columns: dict[Hashable, int] = {}
-    indices = [columns.setdefault(key, len(columns)) for key in row_keys(program.points)]
+    columns, indices = np.unique(first_equal_rows(program.points), return_inverse=True)
     alpha = np.zeros(len(program))
     if len(columns) < len(program):
         one_hot = sparse.csr_array((np.ones(n), indices, np.arange(n + 1)))

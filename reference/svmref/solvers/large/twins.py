@@ -1,13 +1,13 @@
 """The rows that a search runs on, and the way back to the program's own terms."""
 
-from collections.abc import Hashable
 from dataclasses import dataclass
 
 import numpy as np
 
 from svmref.arithmetic.rationals import Array, float_array
 from svmref.kernels import Linear
-from svmref.kernels.points import Points, count, row_keys
+from svmref.kernels.points import count
+from svmref.kernels.repeats import first_equal_rows
 from svmref.problems.program import Program
 
 
@@ -82,10 +82,9 @@ def _alike(program: Program, terms: Array) -> tuple[Array, Array]:
 
 def _point_numbers(program: Program) -> Array:
     """Equal for equal points. A linear problem is solved through its columns, repeats and all."""
-    if program.kernel == Linear() or _all_differ(program.points):
+    if program.kernel == Linear():
         return np.arange(count(program.points))
-    numbers: dict[Hashable, int] = {}
-    return np.array([numbers.setdefault(key, len(numbers)) for key in row_keys(program.points)])
+    return first_equal_rows(program.points)
 
 
 def _sums_before(side: Array, costs: Array) -> Array:
@@ -94,11 +93,3 @@ def _sums_before(side: Array, costs: Array) -> Array:
         before[term] = so_far[side[term]]
         so_far[side[term]] += costs[term]
     return before
-
-
-def _all_differ(points: Points) -> bool:
-    """A quick test for dense floats: rows with different projections are different."""
-    if not isinstance(points, np.ndarray) or points.dtype != np.float64:
-        return False
-    projections = np.einsum("ij,j->i", points, np.sin(1.0 + np.arange(points.shape[1])))
-    return len(np.unique(projections)) == count(points)

@@ -61,12 +61,13 @@ def gaussian_tiles(width: Number, left: Table, right: Table) -> GaussianTiles:
 def _dense(width: float, left: Floats, right: Floats) -> tuple[Exponents, Floats, Floats]:
     """−γ‖z − x‖² as the one product ⟨(2γz, −γ‖z‖², 1), (x, 1, −γ‖x‖²)⟩, after centring."""
     centre = right.mean(axis=0)
-    z, x = left - centre, right - centre
-    z_norms, x_norms = width * squared_norms(z), width * squared_norms(x)
+    z, x = (np.ones((len(side), len(centre) + 2)) for side in (left, right))
+    z_norms = width * squared_norms(np.subtract(left, centre, out=z[:, :-2]))
+    x_norms = width * squared_norms(np.subtract(right, centre, out=x[:, :-2]))
     if not z_norms.mean() + x_norms.mean() <= 2 * _MAX_EXPANDED_NORM:
         return _by_differences(width, left, right)
-    z = np.column_stack([2 * width * z, -z_norms, np.ones(len(z))])
-    x = np.column_stack([x, np.ones(len(x)), -x_norms])
+    z[:, :-2] *= 2 * width
+    z[:, -2], x[:, -1] = -z_norms, -x_norms
     error = gamma(3 * left.shape[1] + 13)
     return (lambda i, j: z[i] @ x[j].T), upper(error * z_norms), upper(error * x_norms)
 
