@@ -1,11 +1,13 @@
 """What `check` says of an SMO solver that computes in float32, healthy and damaged.
 
 Run: python benchmarks/float32.py [two-class tables, with the label last]
+ or: python benchmarks/float32.py --linear
 """
 
 import sys
 import time
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -37,9 +39,10 @@ def gram(A: Any, B: Any) -> Any:
     return np.exp((2 * A @ B.T - (A * A).sum(axis=1)[:, None] - (B * B).sum(axis=1)) / A.shape[1])
 
 
-def smo(X: Any, y: Any, C: int, tols: list[float]) -> Iterator[tuple[Any, Any]]:
+def smo(
+    row: Callable[[Any], Any], diagonal: Any, y: Any, C: int, tols: list[float]
+) -> Iterator[tuple[Any, Any]]:
     """At each of the falling tols: the coefficients c, and y − Kc as it was updated in steps."""
-    row = cache(lambda i: gram(X[[i]], X)[0])
     c, errors, low, high = 0 * y, y.copy(), np.minimum(C * y, 0), np.maximum(C * y, 0)
     for tol in tols:
         while True:
@@ -47,7 +50,7 @@ def smo(X: Any, y: Any, C: int, tols: list[float]) -> Iterator[tuple[Any, Any]]:
             gains = np.maximum(errors[i] - errors, 0) * (c > low)
             if gains.max() < tol:
                 break
-            curvatures = np.maximum(2 - 2 * row(i), 1e-6)
+            curvatures = np.maximum(diagonal[i] + diagonal - 2 * row(i), 1e-6)
             j = np.argmax(gains**2 / curvatures)
             up, down = high[i] - c[i], c[j] - low[j]
             step = min(gains[j] / curvatures[j], up, down)
@@ -59,7 +62,8 @@ def smo(X: Any, y: Any, C: int, tols: list[float]) -> Iterator[tuple[Any, Any]]:
 
 def answers(X: Any, y: Any, C: int) -> tuple[list[Candidate], list[Candidate]]:
     """Healthy, with b by the gradient, BLAS and sequential sums; and b too high, too low, early."""
-    (early, early_errors), (c, errors) = smo(X, y, C, [0.5, 1e-3])
+    row = cache(lambda i: gram(X[[i]], X)[0])
+    (early, early_errors), (c, errors) = smo(row, np.ones_like(y), y, C, [0.5, 1e-3])
     free, early_free = ((each != 0) & (abs(each) < C) for each in (c, early))
     support = np.append(np.flatnonzero(c > 0), np.flatnonzero(c < 0))
     K, b = gram(X[free], X[support]), errors[free].mean()
@@ -74,10 +78,10 @@ def answers(X: Any, y: Any, C: int) -> tuple[list[Candidate], list[Candidate]]:
 
 
 def cost_of_a_pass(problem: Problem, answer: Candidate, C: int) -> float:
-    """The CPU time of `check` over that of `decision_function`; the best of two runs each."""
+    """The CPU time of `check` over that of `decision_function`; the best of seven runs each."""
     fitted = SVC(C=C, gamma="auto").fit(problem.X, problem.y)
     seconds = []
-    for _ in range(2):
+    for _ in range(7):
         start = time.process_time()
         check(problem, answer, precision="float32")
         middle = time.process_time()
@@ -85,6 +89,30 @@ def cost_of_a_pass(problem: Problem, answer: Candidate, C: int) -> float:
         seconds.append((middle - start, time.process_time() - middle))
     ours, theirs = np.min(seconds, axis=0)
     return float(ours / theirs)
+
+
+def linear_statuses(seed: int, C: int) -> list[str]:
+    """On 60 noisy points in the plane, where SMO zigzags: healthy, and with b too high by 0.1."""
+    points = np.random.default_rng(seed).normal(size=(60, 3)).astype(np.float32)
+    X, y = points[:, :2], np.sign(points[:, 0] + points[:, 2])
+    K = X @ X.T
+    [(c, errors)] = smo(K.__getitem__, K.diagonal(), y, C, [1e-3])
+    free = (c != 0) & (abs(c) < C)
+    candidates = [
+        Candidate(dual_coef=c, b=errors[free].mean() + off) for off in (0, 0.1) if free.any()
+    ]
+    return [check(Problem(X, y, C=C), each, precision="float32").status for each in candidates]
+
+
+def linear_main() -> int:
+    """Print counts for 500 problems at each C. Exits with 1 if a healthy answer fails."""
+    is_wrong = False
+    for C in (1, 10, 100):
+        pairs = filter(None, (linear_statuses(seed, C) for seed in range(500)))
+        healthy, damaged = map(Counter, zip(*pairs, strict=True))
+        print(f"C = {C}: healthy {dict(healthy)}, damaged {dict(damaged)}", flush=True)
+        is_wrong |= "fail" in healthy
+    return int(is_wrong)
 
 
 def main(paths: list[str]) -> int:
@@ -105,4 +133,4 @@ def main(paths: list[str]) -> int:
 
 
 if __name__ == "__main__":
-    raise SystemExit(main(sys.argv[1:]))
+    raise SystemExit(linear_main() if sys.argv[1:] == ["--linear"] else main(sys.argv[1:]))

@@ -40,9 +40,16 @@ _BLOCK_PAIRS = 100_000
 
 @dataclass(frozen=True)
 class Allowance:
-    """How far rounding may move the score of any one row, and the scores of all rows alike."""
+    """How far rounding may move scores.
+
+    Attributes:
+        one: the score of any one row.
+        typical: the root mean square of that over the rows, which a few outliers do not decide.
+        shared: the scores of all rows alike.
+    """
 
     one: Extended
+    typical: Extended
     shared: Extended
 
 
@@ -62,9 +69,10 @@ def allowance_of(
         errors = [_errors(w, nearest_float(b), drift, block, precision) for block in blocks]
         replayed, deviation = np.concatenate(errors, axis=1)
         deviation = np.hypot(deviation, EPSILON[precision] * _largest_slack(problem, dual_coef))
-        one = np.maximum(_WORST_OF_MANY * deviation, _OTHER_ORDER * abs(replayed)).max()
+        each = np.maximum(_WORST_OF_MANY * deviation, _OTHER_ORDER * abs(replayed))
         shared = np.maximum(_ONE_ALONE * deviation.mean(), _OTHER_ORDER * abs(replayed.mean()))
-    return Allowance(*(float(size) if math.isfinite(size) else math.inf for size in (one, shared)))
+    sizes = (each.max(), math.hypot(*each) / math.sqrt(len(each)), shared)
+    return Allowance(*(float(size) if math.isfinite(size) else math.inf for size in sizes))
 
 
 def drift_of_sums(precision: str) -> Fraction:
@@ -75,7 +83,8 @@ def drift_of_sums(precision: str) -> Fraction:
 def _seen_drift(problem: Formulation, dual_coef: Array, precision: str) -> float:
     """How far a long run has moved the coefficients, unknown to the solver's own gradient.
 
-    Their sum shows it, if that is prescribed and is off by no more than rounding.
+    Their sum shows it, if that is prescribed and is off by no more than rounding. This is the
+    drift of the largest one; the others are rounded in proportion to their size.
     """
     totals = problem.program.totals
     off = abs(dual_coef.sum() - nearest_float(sum(totals))) if totals else 0
@@ -115,7 +124,8 @@ def _errors(w: Expansion, b: float, drift: float, points: Points, precision: str
     in_terms = _lengths(_term_errors(w, given, precision))
     in_gradient = (abs(b) + abs(sums[:, -1] + b)) * math.sqrt(_LONG_RUN + terms.shape[1])
     deviation = EPSILON[precision] * np.hypot(np.hypot(in_additions, in_terms), in_gradient)
-    return np.stack([replayed, np.hypot(deviation, drift * abs(values).max(axis=1) / 2)])
+    in_drift = drift * abs(values * w.coefficients).max(axis=1) / abs(w.coefficients).max() / 2
+    return np.stack([replayed, np.hypot(deviation, in_drift)])
 
 
 def _lost_in_adding(terms: Array, sums: Array) -> Array:

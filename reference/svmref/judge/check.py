@@ -13,6 +13,7 @@ from svmref.errors import InputError, NotSeparable, Undecided
 from svmref.judge.allowance import EPSILON
 from svmref.judge.answer import Broken, read_answer
 from svmref.judge.causes import likely_cause
+from svmref.judge.drift import unless_drift_explains
 from svmref.judge.efforts import undecided
 from svmref.judge.evidence import Evidence, require_model
 from svmref.judge.gap import excess_of, primal_of
@@ -55,9 +56,11 @@ def check(
     with limited_to(time_limit), default_float_mode():
         try:
             problem = with_legal_kernel(problem)
+            verdict = judge(problem, candidate, promise)
+            if verdict.status == "fail":
+                verdict = unless_drift_explains(problem, candidate, promise, verdict)
         except Undecided as error:
             return undecided(promise, str(error))
-        verdict = judge(problem, candidate, promise)
         if not verdict and verdict.optimum is None and problem.n <= _MAX_ROWS_TO_SOLVE:
             verdict = _beside_the_optimum(problem, candidate, promise, verdict)
         if verdict.status == "fail":

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import astuple, dataclass, field
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, Literal, TypeAlias
@@ -108,8 +108,8 @@ class Evidence:
         """The allowance at these training rows, or at the fresh points of a place."""
         key = where if isinstance(where, str) else where.tobytes()
         if key not in self._allowances:
-            found = self._rounding(where)
-            self._allowances[key] = Allowance(*map(self._with_repair, (found.one, found.shared)))
+            sizes = astuple(self._rounding(where))
+            self._allowances[key] = Allowance(*map(self._with_repair, sizes))
         return self._allowances[key]
 
     def overall_allowance(self, worst: Sequence[int] = (), place: Place = "training") -> Extended:
@@ -120,7 +120,7 @@ class Evidence:
     def _rounding(self, where: Fresh | Array) -> Allowance:
         problem, stated = self.problem, self.promise.allowance
         if stated is not None:
-            return Allowance(stated, stated)
+            return Allowance(stated, stated, stated)
         points = (
             self.points(where) if isinstance(where, str) else take(problem.points, np.unique(where))
         )

@@ -8,7 +8,7 @@ import numpy as np
 
 from svmref.arithmetic.bounds import Bounds
 from svmref.arithmetic.interval import Interval, point
-from svmref.arithmetic.rationals import Array, float_array, nearest_float
+from svmref.arithmetic.rationals import Array, Extended, float_array, nearest_float
 from svmref.judge.evidence import SAMPLED_ROWS, Evidence, sample_of
 from svmref.judge.multipliers import Multipliers
 from svmref.judge.verdict import Measurement
@@ -102,8 +102,7 @@ def mean_error(
     program, free = multipliers.program, conditions.free
     masks = free & program.members if multipliers.hides_spread else [free]
     groups = [residual.signed(program.signs)[terms] for terms in masks]
-    fewest = min(map(len, groups))
-    if fewest == 0:
+    if min(map(len, groups)) == 0:
         return Measurement("margin", "no alpha is free", point(0))
     mean = sum(
         (errors.sum() * Fraction(1, len(errors) * len(groups)) for errors in groups), point(0)
@@ -112,7 +111,12 @@ def mean_error(
         f"the scores of the {free.sum()} rows with a free alpha are too "
         f"{'high' if mean.mid > 0 else 'low'} by {abs(float(mean)):.6g} on average"
     )
-    allowance = evidence.allowance(program.rows[sample_of(np.flatnonzero(free))])
-    allowed = min(allowance.one, allowance.shared + allowance.one / math.isqrt(fewest))
+    allowed = max(_allowance_of_a_mean(evidence, program.rows[terms]) for terms in masks)
     size = Interval(max(mean.lo, -mean.hi, 0), max(mean.hi, -mean.lo))
     return Measurement("margin", detail, size, kind="free", allowance=lambda: allowed)
+
+
+def _allowance_of_a_mean(evidence: Evidence, rows: Array) -> Extended:
+    """What all share, plus the rest: n errors of typical size t have a mean of size t/√n."""
+    allowance = evidence.allowance(rows[sample_of(np.arange(len(rows)))])
+    return min(allowance.one, allowance.shared + allowance.typical / math.isqrt(len(rows)))

@@ -165,6 +165,24 @@ def test_liblinear_on_regression_and_one_class():
     assert result.status == "pass" or "only since 2.40" in result.message
 
 
+@pytest.mark.parametrize(
+    ("sequel", "status"),
+    [
+        ("Switching to use -s 2", "pass"),
+        ("Using -s 2 may be faster", "not_converged"),
+        (
+            "Switching to use -s 2\nWARNING: reaching max number of Newton iterations",
+            "not_converged",
+        ),
+    ],
+)
+def test_liblinear_may_converge_after_it_switches_solver(sequel, status):
+    warning = f"WARNING: reaching max number of iterations\n{sequel}"
+    command = ["sh", "-c", 'echo "$0"; exec "$@"', warning, tool("liblinear-train")]
+    [result] = run(liblinear_adapter(command), LINEAR[:1]).results
+    assert result.status == status
+
+
 @pytest.mark.parametrize("script", ["true", 'for last; do :; done; echo junk > "$last"'])
 def test_a_trainer_that_leaves_no_model_gave_a_malformed_reply(script):
     [result] = run(libsvm_adapter(["sh", "-c", script, "sh"]), [PAIR]).results
