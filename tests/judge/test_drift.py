@@ -36,10 +36,14 @@ def smo(X, y, C):
 def test_a_zigzag_beyond_the_allowance_is_inconclusive_and_a_wrong_bias_still_fails(seed):
     X, y = noisy(seed)
     problem, (c, b) = Problem(X, y, C=100), smo(X, y, 100)
-    verdict = check(problem, Candidate(dual_coef=c, b=b), precision="float32")
-    assert (verdict.status, DRIFT in verdict.detail) == ("inconclusive", True)
-    for wrong in (b + 0.1, b - 0.1):
-        assert check(problem, Candidate(dual_coef=c, b=wrong), precision="float32").status == "fail"
+    from_alpha = (y - problem.X @ (c @ problem.X))[(c != 0) & (abs(c) < 100)].mean()
+    for bias in (b, from_alpha):
+        right, *wrong = (
+            check(problem, Candidate(dual_coef=c, b=bias + error), precision="float32")
+            for error in (0, 0.1, -0.1)
+        )
+        assert (right.status, DRIFT in right.detail) == ("inconclusive", True)
+        assert [verdict.status for verdict in wrong] == ["fail", "fail"]
 
 
 X, Y = noisy(0)

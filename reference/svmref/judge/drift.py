@@ -1,16 +1,17 @@
 """Whether a long run's drift explains a fail under "kkt". If so, the verdict is inconclusive.
 
 A solver that adds each step to both α and its gradient rounds the two apart. When it zigzags, it
-repeats one step, so every rounding leans the same way. Its b and its stopping rule are then right
+repeats one step, so every rounding leans the same way. Its stopping rule is then right
 for an α that lies a little way from the one that it returns.
 """
 
 from dataclasses import replace
+from fractions import Fraction
 
 import numpy as np
 
 from svmref.arithmetic.balls import FLOATS
-from svmref.arithmetic.rationals import Array, float_array, nearest_float
+from svmref.arithmetic.rationals import Array, exact_sum, float_array, nearest_float
 from svmref.judge.allowance import EPSILON
 from svmref.judge.answer import read_answer
 from svmref.judge.free_steps import hessian_between, least_steps, roomiest_terms, stepped
@@ -34,34 +35,50 @@ _EXPLAINED = (
 def unless_drift_explains(
     problem: Formulation, candidate: Candidate, promise: Promise, fail: Verdict
 ) -> Verdict:
-    """`fail`; but inconclusive if, with the same b, an α within drift of this one passes."""
+    """`fail`; but inconclusive if an α within drift of this one passes."""
     is_about_alpha = promise.criterion == "kkt" and fail.condition in ("margin", "balance")
     if promise.allowance is not None or not is_about_alpha:
         return fail
     answer = read_answer(problem, candidate, "kkt", promise.precision)
     assert answer.alpha is not None
     multipliers = read_multipliers(problem, answer.alpha, promise.precision)
-    program, alpha = multipliers.program, multipliers.alpha
     try:
         mended = _without_drift(multipliers, float(promise.tol))
+        if mended is None:
+            return fail
+        shifts = _bias_shifts(multipliers, mended)
     except OverflowError:
         return fail
-    if mended is None:
-        return fail
-    b = answer.b + program.penalised_bias(mended) - program.penalised_bias(alpha)
-    verdict = judge(problem, Candidate(alpha=mended, b=b), promise)
-    if not verdict:
-        return verdict if verdict.condition == "undecided" else fail
-    detail = fail.detail + _EXPLAINED.format(abs(float_array(mended) - multipliers.floats).max())
-    return replace(fail, status="inconclusive", detail=detail, allowance=None)
+    for shift in shifts:
+        verdict = judge(problem, Candidate(alpha=mended, b=answer.b + shift), promise)
+        if verdict.condition == "undecided":
+            return verdict
+        if verdict:
+            moved = abs(float_array(mended) - multipliers.floats).max()
+            detail = fail.detail + _EXPLAINED.format(moved)
+            return replace(fail, status="inconclusive", detail=detail, allowance=None)
+    return fail
+
+
+def _bias_shifts(multipliers: Multipliers, mended: Array) -> list[Fraction]:
+    """How b goes along with α. Neither way makes a wrong b any less wrong.
+
+    A free b that came from the solver's gradient stays. One that was computed from the drifted α
+    moves so that the free rows keep their mean score.
+    """
+    program, alpha = multipliers.program, multipliers.alpha
+    if not program.totals:
+        return [program.penalised_bias(mended) - program.penalised_bias(alpha)]
+    free = roomiest_terms(program, alpha)
+    before, after = (exact_sum(_scores(program, each, free)) for each in (alpha, mended))
+    return [Fraction(0), (before - after) / len(free)]
 
 
 @np.errstate(all="ignore")
 def _without_drift(multipliers: Multipliers, tol: float) -> Array | None:
     """Newton's step to the best α on the free terms, if drift can reach that far.
 
-    It is damped so that a step of the full reach leaves a residual of tol/2. It does not depend
-    on a free bias, so a wrong b stays as wrong as it was.
+    It is damped so that a step of the full reach leaves a residual of tol/2.
     """
     program, alpha = multipliers.program, multipliers.alpha
     free = roomiest_terms(program, alpha)
@@ -70,7 +87,8 @@ def _without_drift(multipliers: Multipliers, tol: float) -> Array | None:
     ridge = float(program.loss.curvature) / float_array(program.costs[free])
     reach = _reach_of_drift(multipliers, ridge.min(), tol)
     hessian = hessian_between(program, free, free) + np.diag(ridge + tol / (2 * reach))
-    slopes = _excess_margins(program, alpha, free) + ridge * multipliers.floats[free]
+    margins = program.signs[free] * _scores(program, alpha, free)
+    slopes = margins - float_array(program.targets[free]) + ridge * multipliers.floats[free]
     steps = least_steps(program, alpha, free, hessian, slopes)
     return stepped(program, alpha, free, steps) if 0 < abs(steps).max() <= reach else None
 
@@ -85,8 +103,7 @@ def _reach_of_drift(multipliers: Multipliers, ridge: float, tol: float) -> np.fl
     return np.float64(steps * EPSILON[multipliers.precision] * size / 2)
 
 
-def _excess_margins(program: Program, alpha: Array, terms: Array) -> Array:
-    """m − target at these terms, by w(α) and without any free bias."""
+def _scores(program: Program, alpha: Array, terms: Array) -> Array:
+    """The score of each term's row by w(α), without any free bias."""
     bounds = expansion_of(program, alpha).scores(take(program.points, program.rows[terms]), FLOATS)
-    scores = bounds.lo / 2 + bounds.hi / 2 + nearest_float(program.penalised_bias(alpha))
-    return np.asarray(program.signs[terms] * scores - float_array(program.targets[terms]))
+    return np.asarray(bounds.lo / 2 + bounds.hi / 2 + nearest_float(program.penalised_bias(alpha)))
