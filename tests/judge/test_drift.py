@@ -5,7 +5,7 @@ import pytest
 
 from svmref import Candidate, NuRegression, Problem, Regression, check, solve
 
-DRIFT = "a long run can drift"
+DRIFT = "long run can drift"
 
 
 def noisy(seed, rows=60):

@@ -1,8 +1,8 @@
 """Whether a long run's drift explains a fail under "kkt". If so, the verdict is inconclusive.
 
 A solver that adds each step to both α and its gradient rounds the two apart. When it zigzags, it
-repeats one step, so every rounding leans the same way. Its stopping rule is then right
-for an α that lies a little way from the one that it returns.
+repeats one step, so every rounding leans the same way. Its stopping rule is then right for an α
+that lies a little way from the one that it returns.
 """
 
 from dataclasses import replace
@@ -27,8 +27,8 @@ from svmref.verify.scores import expansion_of
 _MOST_STEPS = 100_000
 """So many roundings of one α may lean the same way. In float32 they come to 0.6% of it."""
 _EXPLAINED = (
-    "; but it would pass with the free alphas moved by at most {:.2g}, and a long run can drift "
-    "that far, so let the solver recompute its gradient before it stops"
+    "; but it would pass with the free alphas moved by at most {:.2g} and b to match. A long run "
+    "can drift that far, so let the solver recompute its gradient before it stops"
 )
 
 

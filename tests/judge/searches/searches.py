@@ -11,6 +11,7 @@ from fractions import Fraction
 import numpy as np
 
 from svmref import Candidate, NotSeparable, Undecided, check, solve
+from svmref.judge.drift import unless_drift_explains
 from svmref.judge.kkt import witness_of
 from svmref.judge.trial import judge
 from svmref.judge.verdict import Promise
@@ -88,7 +89,9 @@ def pass_without_a_witness(problem, alpha, b, precision, rng):
     for damage in (_jittered, _stretched, _unbalanced):
         c, bias = (_rounded(part, precision) for part in damage(problem, dual, alpha, b, rng))
         candidate = Candidate(dual_coef=c, b=bias)
-        verdict = judge(problem, candidate, promise)
+        verdict = judge(problem, candidate, promise)  # `check`, without its search for a cause
+        if verdict.status == "fail":
+            verdict = unless_drift_explains(problem, candidate, promise, verdict)
         if not verdict:
             yield verdict.status, None
             continue
