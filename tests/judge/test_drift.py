@@ -82,6 +82,17 @@ def test_a_run_that_must_be_short_cannot_have_drifted():
     assert check(Problem([[-1], [1]], [-1, 1], C=100), answer, precision="float32").status == "fail"
 
 
+@pytest.mark.parametrize(("height", "status"), [(1, "fail"), (1 / 64, "inconclusive")])
+def test_only_a_nearly_flat_dual_has_a_long_zigzag(height, status):
+    """Each row has a feature of its own, so the dual curves by height² in every direction."""
+    points = np.column_stack([4 * X[:12], height * np.eye(12)])
+    problem = Problem(points, Y[:12], C=10)
+    optimum = solve(problem)
+    c = optimum.dual_coef.copy()
+    c[np.argmax(np.where(abs(c) < 10, abs(c), 0))] += 3e-3
+    assert check(problem, Candidate(dual_coef=c, b=optimum.b), precision="float32").status == status
+
+
 def test_a_far_row_with_a_tiny_alpha_does_not_hide_a_wrong_bias():
     """An α drifts in proportion to its size, so the error in Σc is not that row's."""
     far = np.vstack([np.column_stack([X, 0 * Y]), [-1, 0, 50]])

@@ -14,7 +14,13 @@ from svmref.arithmetic.balls import FLOATS
 from svmref.arithmetic.rationals import Array, exact_sum, float_array, nearest_float
 from svmref.judge.allowance import EPSILON
 from svmref.judge.answer import read_answer
-from svmref.judge.free_steps import hessian_between, least_steps, roomiest_terms, stepped
+from svmref.judge.free_steps import (
+    hessian_between,
+    least_curvature,
+    least_steps,
+    roomiest_terms,
+    stepped,
+)
 from svmref.judge.multipliers import Multipliers, read_multipliers
 from svmref.judge.trial import judge
 from svmref.judge.verdict import Promise, Verdict
@@ -85,7 +91,7 @@ def _without_drift(multipliers: Multipliers, tol: float) -> Array | None:
     if len(free) == 0:
         return None
     ridge = float(program.loss.curvature) / float_array(program.costs[free])
-    reach = _reach_of_drift(multipliers, ridge.min(), tol)
+    reach = _reach_of_drift(multipliers, ridge.min() + least_curvature(program), tol)
     hessian = hessian_between(program, free, free) + np.diag(ridge + tol / (2 * reach))
     margins = program.signs[free] * _scores(program, alpha, free)
     slopes = margins - float_array(program.targets[free]) + ridge * multipliers.floats[free]
@@ -93,13 +99,14 @@ def _without_drift(multipliers: Multipliers, tol: float) -> Array | None:
     return stepped(program, alpha, free, steps) if 0 < abs(steps).max() <= reach else None
 
 
-def _reach_of_drift(multipliers: Multipliers, ridge: float, tol: float) -> np.float64:
+def _reach_of_drift(multipliers: Multipliers, flattest: float, tol: float) -> np.float64:
     """k steps may move α by k·ε·α/2. They sum to α, and each is a slope over ‖φ(x) − φ(z)‖².
 
-    The slope is at least tol, and about ridge·α under a squared loss.
+    The slope is at least tol, and about flattest·α if the dual curves by `flattest` in every
+    direction. So only a nearly flat dual has a long zigzag.
     """
     size, curvature = abs(multipliers.floats).max(), (2 * multipliers.longest) ** 2
-    steps = np.fmin(size * curvature / (tol + ridge * size), _MOST_STEPS)
+    steps = np.fmin(size * curvature / (tol + flattest * size), _MOST_STEPS)
     return np.float64(steps * EPSILON[multipliers.precision] * size / 2)
 
 

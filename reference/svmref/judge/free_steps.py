@@ -27,6 +27,15 @@ def hessian_between(program: Program, left: Array, right: Array) -> Array:
     return np.asarray(signs * (program.kernel.evaluate(pairs) + program.constant))
 
 
+def least_curvature(program: Program) -> float:
+    """The least cᵀKc/cᵀc over coefficients c of the rows; 0 where that is too dear to find."""
+    one_a_row = np.unique(program.rows, return_index=True)[1]
+    if len(one_a_row) > _MAX_TERMS:
+        return 0.0
+    hessian = hessian_between(program, one_a_row, one_a_row)
+    return max(float(np.linalg.eigvalsh(hessian)[0]), 0.0) if np.isfinite(hessian).all() else 0.0
+
+
 def least_steps(program: Program, alpha: Array, free: Array, hessian: Array, pull: Array) -> Array:
     """The steps s of the `free` terms that minimise ½sᵀHs + pullᵀs and restore each group's sum.
 
